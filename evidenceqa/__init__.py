@@ -1,0 +1,35 @@
+"""Answers to treatment questions, in sentences quoted from trial abstracts."""
+
+from importlib import import_module
+
+__version__ = "0.1.0"
+
+# Each name loads on first use, so that importing the package costs nothing.
+_HOMES = {
+    "Answer": "answer.model",
+    "EvidenceError": "errors",
+    "Library": "reading.library",
+    "PubMed": "sources.pubmed",
+    "Record": "records",
+    "Sentence": "reading.sentence",
+    "analyze": "reading.analysis",
+    "ask": "answer.asking",
+    "evaluate": "evaluation",
+    "find": "reading.finding",
+    "is_hedged": "reading.hedges",
+    "load_answer": "exports",
+    "load_sample": "sources.sample",
+    "read": "sources.files",
+    "summarize": "selection.summary",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

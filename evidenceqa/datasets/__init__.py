@@ -1,0 +1,1 @@
+"""The public data behind training and evaluation."""

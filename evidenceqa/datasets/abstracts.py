@@ -1,0 +1,123 @@
+"""The model-labelled abstracts, joined to their texts, and the unlabelled ones that training may use."""
+
+import csv
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from evidenceqa.datasets.mirror import checksums, fetch_file
+from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import DATA
+from evidenceqa.records import Record
+
+Split = Literal["train", "test"]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledSentence:
+    """A span of the raw text with its class and flags (data/labels/DEFINITIONS.md).
+
+    ``effects`` holds (measure, estimate, low, high), and is None where they were not labelled.
+    """
+
+    text: str
+    start: int
+    end: int
+    polarity: str
+    flags: str
+    effects: tuple[tuple[str, float, float, float], ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledAbstract:
+    """An abstract as its source file holds it. One that is cited by two topics stands twice."""
+
+    pmid: str
+    split: Split
+    part: str
+    topic: str | None
+    extracts: bool
+    title: str
+    text: str
+    sentences: tuple[LabelledSentence, ...]
+
+    @property
+    def record(self) -> Record:
+        return Record(abstract=self.text, title=self.title, pmid=self.pmid)
+
+
+def fetch_abstracts(split: Split | None = None) -> list[LabelledAbstract]:
+    """The labelled abstracts of a split, or of both."""
+    return [_joined(line) for line in _label_lines() if split in (None, line["split"])]
+
+
+def fetch_cohen(*reviews: str) -> list[Record]:
+    """The records of Cohen's drug-class reviews (all, or those named, as "Triptans"), held-out ones too."""
+    names = [f"{review}.csv" for review in reviews] or [name for name in checksums() if "Cohen_2006" in name]
+    rows = {row["pubmedID"]: row for name in names for row in _rows(name) if row["abstract"]}
+    return [
+        Record(abstract=row["abstract"], title=row["title"], pmid=pmid, authors=_split(row["authors"]))
+        for pmid, row in rows.items()
+    ]
+
+
+def fetch_unlabelled() -> list[Record]:
+    """The abstracts of Cohen and CliniFact that have no labels and are not held out."""
+    trials = [
+        Record(abstract=row["article_abstract"], title=row["article_title"], pmid=row["PMID"])
+        for name in checksums()
+        if "CliniFact" in name
+        for row in _rows(name)
+    ]
+    taken = held_out_pmids() | {line["pmid"] for line in _label_lines()}
+    records = {record.pmid: record for record in [*fetch_cohen(), *trials] if record.abstract}
+    return [record for pmid, record in records.items() if pmid not in taken]
+
+
+@cache
+def held_out_pmids() -> frozenset[str]:
+    """The PMIDs that nothing may train, tune, distil or label on."""
+    excluded = (DATA / "labels" / "excluded-pmids.txt").read_text(encoding="utf-8").split()
+    return frozenset(excluded) | {line["pmid"] for line in _label_lines() if line["split"] == "test"}
+
+
+@cache
+def _label_lines() -> list[dict[str, Any]]:
+    with (DATA / "labels" / "abstracts.jsonl").open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+@cache
+def _rows(name: str) -> list[dict[str, str]]:
+    with fetch_file(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _split(names: str) -> tuple[str, ...]:
+    return tuple(filter(None, names.split("; ")))
+
+
+def _joined(line: dict[str, Any]) -> LabelledAbstract:
+    row = _rows(line["file"])[line["row"]]
+    if line["part"] == "inquiries":
+        text = row["input_text"].partition("\n")[2].strip()
+    else:
+        text = row.get("abstract") or row["article_abstract"]
+    if not hashlib.sha1(text.encode()).hexdigest().startswith(line["sha1"]):
+        raise EvidenceError(f"The text of PMID {line['pmid']} is not the one that was labelled.")
+    effects = {int(index): tuple(map(tuple, found)) for index, found in line.get("effects", {}).items()}
+    return LabelledAbstract(
+        pmid=line["pmid"],
+        split=line["split"],
+        part=line["part"],
+        topic=line.get("topic"),
+        extracts=line["part"] == "inquiries" and line.get("extracts", True),
+        title=row.get("title") or row.get("article_title", ""),
+        text=text,
+        sentences=tuple(
+            LabelledSentence(text[start:end], start, end, polarity, flags, effects.get(index))
+            for index, (start, end, polarity, flags) in enumerate(line["sentences"])
+        ),
+    )

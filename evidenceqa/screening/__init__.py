@@ -1,0 +1,1 @@
+"""What bears on the question, and why not."""

@@ -1,0 +1,1 @@
+"""Choosing sentences: MMR and the rankers."""

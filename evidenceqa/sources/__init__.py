@@ -1,0 +1,1 @@
+"""Where records come from: files, PubMed, a library, the sample."""
