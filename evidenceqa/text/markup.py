@@ -10,7 +10,8 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]{1,40}=(?:"[^"<>]{0,300}"|'[^'<>]{0,300}'|[^\s"'<>
 _BLOCK = re.compile(rf"</?(?:jats:)?(?:p|br|div|sec|li|ul|ol|abstracttext){_ATTRIBUTES}", re.I)
 _HEADING = re.compile(r"<(h[1-6]|jats:title)>\s*([^<>]{1,80}?)[\s:]*</\1>", re.I)
 _INLINE = re.compile(
-    r"</?(?:jats:\w+|mml:\w+|i|b|u|a|em|strong|italic|bold|sub|sup|inf|sc|span|small|h[1-6])" + _ATTRIBUTES, re.I
+    r"</?(?:jats:\w+|mml:\w+|i|b|u|a|em|strong|italic|bold|sub|sup|inf|sc|span|small|h[1-6])" + _ATTRIBUTES,
+    re.I,
 )
 _RAISED = re.compile(r"<((?:jats:)?sup)>([^<>]{1,60})</\1>", re.I)
 _UNRAISED = re.compile(r"st|nd|rd|th|[®™©*†‡+°]+|TM")
