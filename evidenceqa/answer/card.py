@@ -1,0 +1,119 @@
+"""The parts of an answer: a study's card and its quotes."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.records import Record
+
+Section = Literal["benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
+Detail = Literal["", "more", "fewer", "similar", "listed", "non-inferior", "within one arm"]
+Role = Literal["", "design", "main result", "result", "conclusion", "side effects", "limits"]
+
+# For each section, its words with a comparator and without one.
+_LABELS = {
+    "benefits": ("Better than {}", "Benefit"),
+    "harms": ("Worse than {}", "Did worse"),
+    "no clear difference": ("No clear difference from {}", "No clear difference"),
+    "non-inferior": ("Non-inferior to {}", "Non-inferior"),
+    "more": ("Side effects: more than {}", "Side effects: more"),
+    "fewer": ("Side effects: fewer than {}", "Side effects: fewer"),
+    "similar": ("Side effects: similar to {}", "Side effects: similar"),
+}
+_WITHIN_ARM = {"benefits": "Improved", "harms": "Worsened", "no clear difference": "No clear change"}
+
+
+def record_key(record: Record) -> str:
+    """A short name for a record that stays the same when an answer is saved and opened."""
+    digest = hashlib.sha256(f"{record.title}\n{record.abstract}".encode(errors="replace")).hexdigest()
+    return f"{record.pmid}-{digest[:6]}" if record.pmid.isdecimal() else digest[:12]
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What an abbreviation or a name such as "group B" stands for, in the abstract's own words."""
+
+    term: str
+    meaning: str
+
+
+@dataclass(frozen=True, slots=True)
+class ArmRate:
+    """The share of one arm that had an outcome. ``computed`` marks a percentage worked out from counts."""
+
+    outcome: str
+    arm: str
+    percent: float
+    computed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quote(Sentence):
+    """A sentence with its meaning for ``treatment``, as against ``comparator``.
+
+    ``priority`` orders the quotes of one study, and one at or below zero is shown only when pinned.
+    ``on_outcome`` says that it is about the asked outcome.
+    """
+
+    section: Section = "context"
+    treatment: str = ""
+    comparator: str = ""
+    detail: Detail = ""
+    role: Role = ""
+    notes: tuple[Note, ...] = ()
+    rates: tuple[ArmRate, ...] = ()
+    on_outcome: bool = False
+    priority: float = 0.0
+    set_by: Literal["model", "user"] = "model"
+    pinned: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{record_key(self.record)}:{self.start}"
+
+    @property
+    def label(self) -> str:
+        """The words that mark the quote, such as "Better than placebo". Context has none."""
+        if self.section == "context":
+            return ""
+        if self.detail == "within one arm":
+            return f"{_WITHIN_ARM.get(self.section, 'Change')} within one arm, not a comparison"
+        if labels := _LABELS.get(self.detail or self.section):
+            return labels[0].format(self.comparator) if self.comparator else labels[1]
+        return "Side effects" if self.section == "side effects" else "Result, direction unclear"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Card:
+    """One study, with how it bears on the question.
+
+    ``treatment`` is the one whose side the quotes take. ``indirect`` says why the study stands apart, and
+    is empty for direct evidence. ``reports`` are the study's other publications, and ``cautions`` are short
+    sentences to show with the card.
+    """
+
+    key: str
+    record: Record
+    design: str = ""
+    size: int | None = None
+    population: str = ""
+    arms: tuple[str, ...] = ()
+    registry_ids: tuple[str, ...] = ()
+    non_inferiority: bool = False
+    treatment: str = ""
+    comparator: str = ""
+    indirect: str = ""
+    cautions: tuple[str, ...] = ()
+    reports: tuple[Record, ...] = ()
+    quotes: tuple[Quote, ...] = ()
+    restored: bool = False
+
+    @property
+    def direct(self) -> bool:
+        return not self.indirect
+
+    @property
+    def is_review(self) -> bool:
+        return self.design in ("systematic review", "narrative review", "guideline")

@@ -1,0 +1,208 @@
+"""An answer, and the edits that select its quotes again."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from evidenceqa.answer.card import SECTIONS, Card, Quote, Section, record_key
+from evidenceqa.answer.composing import compose
+from evidenceqa.answer.glance import ABOUT, Glance, Search, describe_evidence
+from evidenceqa.answer.layout import Group, arrange
+from evidenceqa.answer.saving import from_plain, to_plain
+from evidenceqa.answer.settings import Settings, Wording, length
+from evidenceqa.errors import EvidenceError
+from evidenceqa.question import Question
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.records import Record
+
+__all__ = ["Answer", "Card", "Exclusion", "Quote"]
+
+FORMAT = 1
+DROPPED = "dropped by the user"
+
+
+class Exclusion(NamedTuple):
+    """A record that was left out, and why."""
+
+    record: Record
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Answer:
+    """The answer to a question. It never changes: each edit returns a new one.
+
+    ``studies`` holds every study that passed screening, best first, with all its sentences. ``cards`` and
+    ``sentences`` are what the length, the filters and the user's edits leave of them.
+    """
+
+    question: Question
+    search: Search
+    method: str = "default"
+    settings: Settings = Settings()  # noqa: RUF009
+    studies: tuple[Card, ...] = ()
+    screened_out: tuple[tuple[Record, str], ...] = ()
+    dropped: tuple[str, ...] = ()
+
+    about = ABOUT
+
+    @cached_property
+    def included(self) -> tuple[Card, ...]:
+        """The studies that the user's filters and edits keep, whether or not the length has room for them."""
+        return tuple(card for card in self.studies if not self._set_aside(card))
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        """The cards that are shown, under their headings, in the order of the page."""
+        return arrange(self.question, compose(self.question, self.included, self.settings))
+
+    @property
+    def cards(self) -> list[Card]:
+        """The studies that are shown, each with only its chosen quotes."""
+        return [card for group in self.groups for card in group.cards]
+
+    @property
+    def sentences(self) -> list[Quote]:
+        """The quotes that are shown, card by card."""
+        return [quote for card in self.cards for quote in card.quotes]
+
+    @property
+    def word_count(self) -> int:
+        return sum(len(quote.text.split()) for quote in self.sentences)
+
+    @property
+    def excluded(self) -> list[Exclusion]:
+        """Each record that was read and left out, with the reason."""
+        aside = [(card.record, reason) for card in self.studies if (reason := self._set_aside(card))]
+        return [Exclusion(*pair) for pair in (*aside, *self.screened_out)]
+
+    @cached_property
+    def glance(self) -> Glance:
+        """The evidence at a glance."""
+        return Glance(
+            evidence=describe_evidence(self.included),
+            reading=f"{self.search.read:,} of {self.search.found:,} read",
+            left_out=tuple(Counter(reason for _, reason in self.excluded).most_common()),
+            notices=(*filter(None, [self.question.notice]), *self.search.warnings),
+        )
+
+    def with_length(self, words: int | None = None, *, ratio: float | None = None) -> Self:
+        """With a ceiling of so many words, or of that share of the studies' sentences."""
+        return self._set(**length(words, ratio))
+
+    def with_wording(self, wording: Wording) -> Self:
+        """With "all" quotes, or only the "hedged" or the "factual" ones."""
+        return self._set(wording=wording)
+
+    def with_designs(self, designs: Iterable[str] | str = ()) -> Self:
+        """With only studies of these designs, or of any when none is given."""
+        return self._set(designs=(designs,) if isinstance(designs, str) else tuple(designs))
+
+    def with_years(self, first: int | None = None, last: int | None = None) -> Self:
+        """With only studies from these years. A study with no year is kept."""
+        return self._set(years=(first, last))
+
+    def drop(self, study: Card | Record | str | int) -> Self:
+        """Without a study, given as its card, record, key or PMID."""
+        key = self._card(study).key
+        return self if key in self.dropped else replace(self, dropped=(*self.dropped, key))
+
+    def restore(self, study: Card | Record | str | int) -> Self:
+        """With a study that was dropped, filtered or screened out. One that was screened out is read now."""
+        for record, reason in self.screened_out:
+            if _names(study, record):
+                from evidenceqa.answer.carding import restored_card
+
+                rest = tuple(pair for pair in self.screened_out if pair[0] is not record)
+                card = restored_card(self.question, record, reason, self.method)
+                return replace(self, studies=(*self.studies, card), screened_out=rest)
+        card = self._card(study)
+        answer = replace(self, dropped=tuple(key for key in self.dropped if key != card.key))
+        return answer._with_card(replace(card, restored=True)) if answer._set_aside(card) else answer
+
+    def pin(self, quote: Sentence | str, pinned: bool = True) -> Self:
+        """With a sentence of any study, or its key, shown whatever the length and the wording."""
+        return self._edit(quote, pinned=pinned)
+
+    def relabel(self, quote: Sentence | str, section: Section) -> Self:
+        """With a quote under another section, marked as set by the user."""
+        if section not in SECTIONS:
+            raise EvidenceError(f"A label must be one of {', '.join(SECTIONS)}; {section!r} is not.")
+        return self._edit(quote, section=section, detail="", set_by="user")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole answer, with its readings and the user's edits, ready for JSON."""
+        return {"format": FORMAT, **to_plain(self)}
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Self:
+        """The answer that ``to_dict`` described. Nothing is read again."""
+        version = values.get("format") if isinstance(values, dict) else None
+        if not isinstance(version, int):
+            raise EvidenceError("This is not a saved answer: it has no format version.")
+        if version > FORMAT:
+            raise EvidenceError(f"This answer was saved in a newer format ({version}). Upgrade evidenceqa.")
+        try:
+            return from_plain(cls, values)
+        except (TypeError, ValueError) as error:
+            raise EvidenceError(f"This saved answer is damaged ({error}). Ask the question again.") from error
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the answer as .docx, .html, .md, .csv, .ris or .json."""
+        from evidenceqa import exports
+
+        return exports.save(self, path)
+
+    def _repr_html_(self) -> str:
+        from evidenceqa.views import html
+
+        return html.render(self)
+
+    def __str__(self) -> str:
+        from evidenceqa.views import text
+
+        return text.render(self)
+
+    def __repr__(self) -> str:
+        return f"Answer({self.question.text!r}, studies={len(self.cards)}, quotes={len(self.sentences)})"
+
+    def _set(self, **settings: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **settings))
+
+    def _set_aside(self, card: Card) -> str:
+        if card.key in self.dropped:
+            return DROPPED
+        if card.restored:
+            return ""
+        if self.settings.designs and card.design not in self.settings.designs:
+            return "not of the chosen designs"
+        (first, last), year = self.settings.years, card.record.year
+        return "outside the chosen years" if year and not (first or year) <= year <= (last or year) else ""
+
+    def _card(self, study: Card | Record | str | int) -> Card:
+        for card in self.studies:
+            if any(_names(study, record) for record in (card.record, *card.reports)):
+                return card
+        raise EvidenceError(f"This answer has no study {study!r}. Give a card, its record or its PMID.")
+
+    def _with_card(self, card: Card) -> Self:
+        return replace(self, studies=tuple(card if old.key == card.key else old for old in self.studies))
+
+    def _edit(self, quote: Sentence | str, **changes: Any) -> Self:
+        key = f"{record_key(quote.record)}:{quote.start}" if isinstance(quote, Sentence) else str(quote)
+        study, _, start = key.rpartition(":")
+        for card in self.studies:
+            if card.key == study and any(str(old.start) == start for old in card.quotes):
+                quotes = (replace(old, **changes) if str(old.start) == start else old for old in card.quotes)
+                return self._with_card(replace(card, quotes=tuple(quotes)))
+        raise EvidenceError("That sentence is in none of this answer's studies. Restore its study first.")
+
+
+def _names(study: Card | Record | str | int, record: Record) -> bool:
+    if isinstance(study, Card | Record):
+        return record == (study.record if isinstance(study, Card) else study)
+    return bool(study) and str(study) in (record.pmid, record_key(record))

@@ -1,0 +1,46 @@
+"""An answer's dataclasses as plain values for JSON, and back."""
+
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.records import Record
+
+_types = cache(get_type_hints)
+
+
+def to_plain(value: Any) -> Any:
+    """Dicts, lists and scalars. A quote leaves out its record, which its card holds."""
+    if isinstance(value, Record):
+        return {name: to_plain(held) for name, held in value.to_dict().items()}
+    if is_dataclass(value):
+        skipped = "record" if isinstance(value, Sentence) else ""
+        return {f.name: to_plain(getattr(value, f.name)) for f in fields(value) if f.name != skipped}
+    if isinstance(value, tuple):
+        return [to_plain(item) for item in value]
+    return value.item() if hasattr(value, "item") else value  # numpy's numbers
+
+
+def from_plain(kind: Any, value: Any, record: Record | None = None) -> Any:
+    """The value of that type, or a TypeError or ValueError where the plain value does not fit it."""
+    origin, options = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        return None if value is None and type(None) in options else from_plain(options[0], value, record)
+    if origin is tuple and isinstance(value, list):
+        kinds = options[:1] * len(value) if options[-1] is ... else options
+        return tuple(from_plain(each, item, record) for each, item in zip(kinds, value, strict=True))
+    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
+        given: dict[str, Any] = {"record": record} if issubclass(kind, Sentence) else {}
+        for field in fields(kind):
+            if field.init and field.name in value and field.name not in given:
+                given[field.name] = from_plain(_types(kind)[field.name], value[field.name], record)
+                record = given.get("record", record)
+        made = kind(**given)
+        if isinstance(made, Sentence) and made.text != value.get("text"):
+            raise ValueError("a quote is not the text of its abstract")
+        return made
+    if value in options if origin is Literal else type(value) is kind or (kind, type(value)) == (float, int):
+        return value
+    raise TypeError(f"{str(value)[:40]!r} is out of place")
