@@ -1,0 +1,128 @@
+"""Evidence Inference (Lehman et al. 2019; DeYoung et al. 2020): directions of results, labelled by doctors."""
+
+import csv
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from evidenceqa.datasets.mirror import checksums, fetch_file
+from evidenceqa.records import Record
+
+Split = Literal["train", "validation", "test"]
+
+_DIRECTIONS = {
+    "significantly increased": "higher",
+    "significantly increase": "higher",
+    "significantly decreased": "lower",
+    "no significant difference": "no clear difference",
+}
+_CODES = {"0": "lower", "1": "no clear difference", "2": "higher"}
+_BODY = re.compile(r"^BODY[.:]", re.M)
+_ABSTRACT = re.compile(r"^ABSTRACT(?:\.([^\n]*?))?:[^\S\n]*$", re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """The doctors' answer for one outcome of one trial, with the passages that they gave as evidence.
+
+    ``evidence`` holds the passages that lie in the abstract, and ``elsewhere`` those in the article's body.
+    """
+
+    id: str
+    pmcid: str
+    record: Record
+    outcome: str
+    treatment: str
+    comparator: str
+    direction: str
+    evidence: tuple[str, ...]
+    elsewhere: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceSentence:
+    """A passage with the direction that it reports for an outcome, as Nye et al. (2020) cut them out."""
+
+    pmcid: str
+    outcome: str
+    text: str
+    direction: str
+
+
+def fetch_prompts(split: Split) -> list[Prompt]:
+    """The prompts of a split's articles whose label and reasoning a second doctor accepted."""
+    articles = _article_ids(split)
+    answers = defaultdict(list)
+    for row in _rows("v2_annotations.csv"):
+        if row["Valid Label"] == row["Valid Reasoning"] == "True" and row["Label"] in _DIRECTIONS:
+            answers[row["PromptID"]].append(row)
+    prompts = []
+    for row in _rows("prompts_merged.csv"):
+        given = answers[row["PromptID"]]
+        if not (given and row["PMCID"] in articles and (article := _article(row["PMCID"]))):
+            continue
+        record, body = article
+        passages = {
+            " ".join(answer["Annotations"].split()): 0 <= int(answer["Evidence Start"]) < body
+            for answer in given
+        }
+        prompts.append(
+            Prompt(
+                id=row["PromptID"],
+                pmcid=row["PMCID"],
+                record=record,
+                outcome=row["Outcome"].strip(),
+                treatment=row["Intervention"].strip(),
+                comparator=row["Comparator"].strip(),
+                direction=Counter(_DIRECTIONS[answer["Label"]] for answer in given).most_common(1)[0][0],
+                evidence=tuple(text for text, inside in passages.items() if inside),
+                elsewhere=tuple(text for text, inside in passages.items() if not inside),
+            )
+        )
+    return prompts
+
+
+def fetch_evidence_sentences(split: Split) -> list[EvidenceSentence]:
+    """The evidence passages of a split's articles. They name the outcome, but not the arms."""
+    articles = _article_ids(split)
+    lines = [
+        line.split("\t")
+        for name in ("train", "dev")
+        for line in fetch_file(f"o_ev_sent/{name}.tsv").read_text(encoding="utf-8").split("\n")
+    ]
+    return [
+        EvidenceSentence(line[1], line[2].strip(), " ".join(line[3].split()), _CODES[line[0]])
+        for line in lines
+        if len(line) == 4 and line[1] in articles
+    ]
+
+
+def _article_ids(split: Split) -> set[str]:
+    return set(fetch_file(f"{split}_article_ids.txt").read_text(encoding="utf-8").split())
+
+
+@cache
+def _rows(name: str) -> list[dict[str, str]]:
+    with fetch_file(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@cache
+def _article(pmcid: str) -> tuple[Record, int] | None:
+    """An article's title and abstract, and the offset of its body. None where the file marks no body."""
+    name = f"txt_files/PMC{pmcid}.txt"
+    if not any(known.endswith(name) for known in checksums()):
+        return None
+    text = fetch_file(name).read_text(encoding="utf-8")
+    if not (body := _BODY.search(text)):
+        return None
+    front, *sections = _ABSTRACT.split(text[: body.start()])
+    title, _, unlabelled = front.removeprefix("TITLE:").strip().partition("\n\n")
+    paragraphs = [unlabelled] + [
+        f"{label.rpartition('.')[2]}: {words.strip()}" if label else words
+        for label, words in zip(sections[::2], sections[1::2], strict=True)
+        if words.strip()
+    ]
+    return Record(title=title, abstract="\n\n".join(paragraphs)), body.start()
