@@ -71,7 +71,7 @@ class Topic:
         chosen = set(ids)
         if unknown := chosen - {sentence.id for sentence in self.sentences}:
             raise EvidenceError(
-                f"Topic {self.id} has no sentence {min(unknown)!r}. Was its abstract changed after it was matched?"
+                f"Topic {self.id} has no sentence {min(unknown)!r}. Has its abstract changed?"
             )
         marked = tuple(replace(sentence, in_extract=sentence.id in chosen) for sentence in self.sentences)
         return replace(self, sentences=marked, labelling=labelling)
