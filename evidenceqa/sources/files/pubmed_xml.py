@@ -1,0 +1,136 @@
+"""PubMed's XML: articles, book chapters and deletions."""
+
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from evidenceqa.records import Record
+from evidenceqa.sources.files import values
+from evidenceqa.sources.files.entries import Deletion, Entry, Flaw
+from evidenceqa.sources.files.xml_records import Element, elements, text_of
+from evidenceqa.text.markup import PARAGRAPH
+
+_RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
+# Most of a record's bytes. The references must go in any case: their DOIs and PMIDs are other papers'.
+_UNREAD = ("ReferenceList", "History", "InvestigatorList", "GrantList", "ChemicalList")
+_CUTS = [(f"<{tag}>", f"</{tag}>") for tag in _UNREAD]
+_LINKS = {
+    "RetractionIn": "retraction_in",
+    "RetractionOf": "retraction_of",
+    "ErratumIn": "erratum_in",
+    "ExpressionOfConcernIn": "concern_in",
+    "UpdateIn": "update_in",
+}
+_SINGLE = (
+    *("PMID", "ArticleTitle", "VernacularTitle", "BookTitle", "Abstract", "PubDate", "ContributionDate"),
+    *("MedlineTA", "ISOAbbreviation", "Title", "Language"),
+)
+_REPEATED = (
+    *("AuthorList", "DescriptorName", "Keyword", "PublicationType", "ArticleId", "ELocationID"),
+    *("AccessionNumber", "CommentsCorrections"),
+)
+
+
+def read_pubmed_xml(text: TextIO) -> Iterator[Entry]:
+    for place, element in elements(text, _RECORDS, _trim):
+        if isinstance(element, Flaw):
+            yield place, element
+        elif str(element.tag).startswith("Delete"):
+            yield from ((place, Deletion(text_of(pmid).strip())) for pmid in element.iter("PMID"))
+        else:
+            yield place, _record(element)
+
+
+def _trim(record: str) -> str:
+    for opening, closing in _CUTS:
+        if (end := record.rfind(closing)) > 0 and (start := record.find(opening, 0, end)) > 0:
+            # A book has a list of investigators or references in more than one place.
+            if opening == "<ReferenceList>" or record.find(closing, start) == end:
+                record = record[:start] + record[end + len(closing) :]
+    return record
+
+
+def _record(article: Element) -> Record | Flaw:
+    first: dict[Any, Element] = {}
+    for element in article.iter(_SINGLE):
+        first.setdefault(element.tag, element)
+    keywords, types, doi, accessions = [], [], "", ""
+    authors: tuple[str, ...] = ()
+    links: dict[str, Any] = {}
+    for element in article.iter(_REPEATED):
+        tag = element.tag
+        if tag == "DescriptorName":
+            keywords.append(element.text or "")
+        elif tag == "ArticleId" or tag == "ELocationID":
+            if not doi and (element.get("IdType") or element.get("EIdType")) == "doi" and _is_own(element):
+                doi = values.doi_in(element.text or "")
+        elif tag == "PublicationType":
+            types.append(element.text or "")
+        elif tag == "Keyword":
+            keywords.append(" ".join("".join(map(str, element.itertext())).split()))
+        elif tag == "AuthorList":
+            if element.get("Type") != "editors":
+                authors = _authors(element)
+        elif tag == "AccessionNumber":
+            accessions += f" {element.text}"
+        elif field := _LINKS.get(element.get("RefType", "")):
+            cited = element.findtext("PMID") or element.findtext("RefSource") or "no citation given"
+            links.setdefault(field, []).append(cited.strip())
+    record = Record(
+        pmid=_text(first, "PMID"),
+        title=_text(first, "ArticleTitle", "VernacularTitle", "BookTitle"),
+        abstract=_abstract(first["Abstract"]) if "Abstract" in first else "",
+        doi=doi,
+        year=_year(first.get("ContributionDate", first.get("PubDate"))),
+        authors=authors,
+        journal=_text(first, "MedlineTA", "ISOAbbreviation", "BookTitle", "Title").replace(
+            "<sup>®</sup>", "®"
+        ),
+        language=_text(first, "Language"),
+        publication_types=tuple(types),
+        keywords=tuple(dict.fromkeys(filter(None, keywords))),
+        registry_ids=values.registry_ids_in(accessions) if accessions else (),
+        **links,
+    )
+    return (
+        record
+        if record.pmid or record.title or record.abstract
+        else Flaw("it has no PMID, title or abstract")
+    )
+
+
+def _is_own(identifier: Element) -> bool:
+    return next(identifier.iterancestors("Reference"), None) is None
+
+
+def _text(first: dict[Any, Element], *tags: str) -> str:
+    for tag in tags:
+        if tag in first and (text := text_of(first[tag]).strip()):
+            return text
+    return ""
+
+
+def _year(date: Element | None) -> int | None:
+    """Its first child is the Year, or a MedlineDate such as "Winter 2016"."""
+    for part in date if date is not None else ():
+        if year := values.year_in(part.text or ""):
+            return year
+    return None
+
+
+def _abstract(abstract: Element) -> str:
+    sections = []
+    for section in abstract.iterchildren("AbstractText"):
+        label, text = section.get("Label", "").strip(" :"), text_of(section).strip()
+        if text:
+            sections.append(f"{label}: {text}" if label and label != "UNLABELLED" else text)
+    return values.abstract_in(PARAGRAPH.join(sections))
+
+
+def _authors(authors: Element) -> tuple[str, ...]:
+    names: list[str] = []
+    for part in authors.iter("LastName", "Initials", "CollectiveName"):
+        if part.tag != "Initials":
+            names.append(part.text or "")
+        elif names and part.text:
+            names[-1] += f" {part.text}"
+    return tuple(names)
