@@ -1,0 +1,20 @@
+"""Medical terms: finding them in a text, their other names, and the members of a class."""
+
+from evidenceqa.terms.definitions import abbreviations
+from evidenceqa.terms.table import Concept, Kind, covers, lookup, members, synonyms
+from evidenceqa.terms.tagging import Term, find_terms
+from evidenceqa.terms.words import american, fold
+
+__all__ = [
+    "Concept",
+    "Kind",
+    "Term",
+    "abbreviations",
+    "american",
+    "covers",
+    "find_terms",
+    "fold",
+    "lookup",
+    "members",
+    "synonyms",
+]
