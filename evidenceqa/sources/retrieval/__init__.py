@@ -1,0 +1,24 @@
+"""Finding the records that bear on a question. One ranking serves records in memory and a library."""
+
+from collections.abc import Iterable
+
+from evidenceqa.question.model import Question
+from evidenceqa.records import Record
+from evidenceqa.sources.retrieval.index import MemoryIndex
+from evidenceqa.sources.retrieval.ranking import rank
+
+_latest = MemoryIndex([])
+
+
+def search(question: str | Question, records: Iterable[Record], limit: int = 50) -> list[Record]:
+    """The records that match a question, best first. The latest records' index is kept for the next question.
+
+    >>> records = [Record(title="Rest for sprains"), Record(title="Metoprolol after a heart attack")]
+    >>> search("Do beta-blockers help in myocardial infarction?", records)
+    [Record(title='Metoprolol after a heart attack')]
+    """
+    global _latest
+    index, records = _latest, list(records)
+    if index.held != records:
+        index = _latest = MemoryIndex(records)
+    return rank(question, index, limit)

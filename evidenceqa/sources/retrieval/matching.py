@@ -1,0 +1,67 @@
+"""BM25 with field weights (Robertson, Zaragoza and Taylor, 2004), in which an aspect's names count as one word."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evidenceqa.sources.retrieval.index import Index
+from evidenceqa.sources.retrieval.query import Aspect, Phrase
+
+_SATURATION = 2.0
+_TITLE_WEIGHT = 3.0
+_LENGTH_PULL = 0.6
+_MEMBER_WEIGHT = 0.7
+_SCATTERED_WEIGHT = 0.5
+
+
+class Match(NamedTuple):
+    """The slots that mention an aspect, how strongly (from 0 to 1), and how rare the aspect is."""
+
+    slots: np.ndarray
+    strength: np.ndarray
+    rarity: float
+
+
+class Matcher:
+    """Finds aspects in an index."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._grades = np.ascontiguousarray(index.profiles["grade"])
+        self._count = np.count_nonzero(self._grades)
+        lengths = index.profiles["abstract"]
+        mean = max(1.0, lengths.sum() / max(1, np.count_nonzero(lengths)))
+        self._scale = 1 / (lengths * np.float32(_LENGTH_PULL / mean) + np.float32(1 - _LENGTH_PULL))
+        self._words: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+
+    def match(self, aspect: Aspect) -> Match:
+        weighted = dict.fromkeys(aspect.members, _MEMBER_WEIGHT) | dict.fromkeys(aspect.phrases, 1.0)
+        found = [(*self._phrase(phrase), weight) for phrase, weight in weighted.items()]
+        if len(found) == 1:
+            slots, counts, _ = found[0]
+        else:
+            totals = np.zeros(len(self._grades), np.float32)
+            for slots, counts, weight in found:
+                totals[slots] += weight * counts
+            slots = np.flatnonzero(totals > 0)
+            counts = totals[slots]
+        rarity = float(np.log1p((self._count - len(slots) + 0.5) / (len(slots) + 0.5)))
+        return Match(slots, counts / (counts + _SATURATION), rarity)
+
+    def _word(self, stem: str) -> tuple[np.ndarray, np.ndarray]:
+        if stem not in self._words:
+            postings = self._index.postings(stem)
+            slots = postings["slot"].astype(np.intp)
+            counts = postings["title"] * np.float32(_TITLE_WEIGHT) + postings["abstract"] * self._scale[slots]
+            filled = self._grades[slots] > 0
+            self._words[stem] = (slots, counts) if filled.all() else (slots[filled], counts[filled])
+        return self._words[stem]
+
+    def _phrase(self, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:
+        """The index holds no positions, so a phrase occurs at most as often as its rarest word."""
+        (slots, counts), *others = sorted(map(self._word, phrase), key=lambda word: len(word[0]))
+        for other_slots, other_counts in others:
+            places = np.searchsorted(other_slots, slots).clip(max=len(other_slots) - 1)
+            both = other_slots[places] == slots
+            slots, counts = slots[both], np.minimum(counts[both], other_counts[places[both]])
+        return slots, counts * np.float32(_SCATTERED_WEIGHT) if others else counts
