@@ -12,7 +12,7 @@ from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Deletion, Entry, Unreadable
 from evidenceqa.sources.files.formats import open_bytes, open_text
 from evidenceqa.sources.files.merging import merge
-from evidenceqa.sources.files.report import FileRead, Note, Records, Report
+from evidenceqa.sources.files.report import FileRead, Note, Records, Report, note_missing_abstracts
 from evidenceqa.sources.files.streaming import PathName, list_files, note_on, open_file, refusing
 
 MOST_RECORDS = 500_000
@@ -139,13 +139,10 @@ class _Collection:
         kept, merges = merge(records) if deduplicate else (dict(enumerate(records)), [])
         for copy, into, reason in merges:
             self._notes.append(Note("merged", places[copy], f"has the same {reason} as {places[into]}"))
-        bare = {index: record for index, record in kept.items() if not record.abstract}
-        for index, record in bare.items():
-            name = record.title[:80].rstrip(". ") or record.doi or f"PMID {record.pmid}"
-            self._notes.append(Note("without abstract", places[index], name))
+        self._notes += note_missing_abstracts((places[index], record) for index, record in kept.items())
         if self._given:
             self._files.append(FileRead("given records", "Record", self._given))
-        fetchable = sum(bool(record.pmid) for record in bare.values())
+        fetchable = sum(bool(record.pmid) and not record.abstract for record in kept.values())
         return Records(kept.values(), Report(tuple(self._files), tuple(self._notes), fetchable))
 
     def _after_deletions(self) -> tuple[list[str], list[Record]]:

@@ -94,7 +94,7 @@ def _accessions(found: Found) -> list[str]:
     from_pubmed = _PUBMED.search(database) and "embase" not in database
     trusted = {
         "AN": from_pubmed or not database,
-        "C5": "embase" in database or not database,
+        "C5": "embase" in database or from_pubmed or not database,
         "C2": "scopus" in database or not database,
         "ID": "ovid medline" in database and "embase" not in database,
         "C3": False,

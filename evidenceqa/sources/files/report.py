@@ -1,5 +1,6 @@
 """The records that were read, and the account of reading them."""
 
+import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, overload
@@ -35,12 +36,14 @@ class FileRead:
 class Report:
     """What was read, merged, without an abstract and skipped. ``notes`` says where, for each.
 
-    ``fetchable`` counts the records that have no abstract but have a PMID to fetch one by.
+    ``fetchable`` counts the records that have no abstract but have a PMID to fetch one by. ``checked`` is
+    the day on which PubMed gave their retraction status: an export is a snapshot, and has none.
     """
 
     files: tuple[FileRead, ...] = ()
     notes: tuple[Note, ...] = ()
     fetchable: int = 0
+    checked: datetime.date | None = None
 
     @property
     def read(self) -> int:
@@ -91,7 +94,16 @@ class Report:
     def __repr__(self) -> str:
         files = [f"{file.name}: {file.records:,} ({file.format})" for file in self.files[: 4 * _MOST_SHOWN]]
         details = self._lines("merged") + self._lines("deleted") + self._lines("without abstract")
-        return "\n  ".join([self.summary, *files, *details, *self.warnings])
+        status = f"Retraction status: {f'checked on {self.checked}' if self.checked else 'not checked'}."
+        return "\n  ".join([self.summary, *files, *details, *self.warnings, status])
+
+
+def note_missing_abstracts(placed: Iterable[tuple[str, Record]]) -> list[Note]:
+    return [
+        Note("without abstract", place, record.title[:80].rstrip(". ") or record.doi or f"PMID {record.pmid}")
+        for place, record in placed
+        if not record.abstract
+    ]
 
 
 class Records(Sequence[Record]):

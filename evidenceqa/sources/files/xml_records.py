@@ -19,13 +19,17 @@ _MATH_LAYOUTS = {"msup": "{}^{}", "mfrac": "{}/{}", "msubsup": "{}{}^{}", "mover
 _CLOSING = re.compile(r"</[\w:]{1,40}\s*>\s*$")
 
 
+def safe_parser() -> etree.XMLParser:
+    return etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+
+
 def elements(
     text: TextIO, tags: tuple[str, ...], trim: Callable[[str], str] = str
 ) -> Iterator[tuple[str, Element | Flaw]]:
     """Each element with one of these tags, and its place. ``trim`` cuts out what need not be parsed."""
-    parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
+    parser = safe_parser()
     opening = re.compile(rf"<({'|'.join(tags)})(?=[\s>])")
     number, outside, in_comment = 0, "", False
     for piece in pieces(text, opening):

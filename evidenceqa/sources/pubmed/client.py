@@ -1,0 +1,165 @@
+"""PubMed as a source of records."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import cache_folder
+from evidenceqa.question import Question, read_question
+from evidenceqa.records import Record
+from evidenceqa.sources.files import read
+from evidenceqa.sources.files.report import Note, Records
+from evidenceqa.sources.files.values import pmid_in
+from evidenceqa.sources.pubmed import updating
+from evidenceqa.sources.pubmed.cache import Cache
+from evidenceqa.sources.pubmed.errand import Errand, Progress
+from evidenceqa.sources.pubmed.query import Step, build_steps
+from evidenceqa.sources.pubmed.replies import Hits, PubMedError, describe
+from evidenceqa.sources.pubmed.result import Attempt, SearchResult
+
+Years = tuple[int | None, int | None]
+
+ADDRESS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/"
+MOST_HITS = 9_999
+MOST_QUERY_CHARACTERS = 20_000
+_EVERY_YEAR = (1700, 3000)
+
+
+class PubMed:
+    """PubMed, through NCBI's E-utilities. Making one asks nothing of the network.
+
+    ``base_url``, ``api_key`` and ``email`` default to EVIDENCEQA_PUBMED_URL (else NCBI's address), NCBI_API_KEY
+    and NCBI_EMAIL. ``cache`` is a folder, or False. ``timeout`` is the seconds of silence that fail a request.
+
+    Each method takes ``progress(stage, done, total)``, which may raise to cancel, and raises PubMedError if
+    PubMed does not answer.
+    """
+
+    def __init__(
+        self,
+        *,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        email: str | None = None,
+        cache: str | os.PathLike[str] | bool = True,
+        timeout: float = 15,
+    ) -> None:
+        # Here, so that a question on local sources does not wait for requests to load.
+        from evidenceqa.sources.pubmed.connection import Connection
+
+        if not isinstance(timeout, int | float) or not 0 < timeout <= 3600:
+            raise EvidenceError(f"The time-out must be from 0 to 3600 seconds, not {timeout!r}.")
+        self._connection = Connection(
+            _setting(base_url, "EVIDENCEQA_PUBMED_URL") or ADDRESS,
+            _setting(api_key, "NCBI_API_KEY"),
+            _setting(email, "NCBI_EMAIL"),
+            timeout,
+        )
+        folder = cache_folder() / "pubmed" if cache is True else cache
+        self._cache = Cache(Path(folder).expanduser() if folder else None)
+
+    def __repr__(self) -> str:
+        return f"PubMed({self._connection.host})"
+
+    def queries(self, question: str | Question) -> list[str]:
+        """The queries that ``search`` would try in turn. Edit one, and pass it back as ``query``."""
+        return [step.query for step in build_steps(read_question(question))]
+
+    def search(
+        self,
+        question: str | Question = "",
+        *,
+        query: str | None = None,
+        limit: int = 50,
+        years: Years = (None, None),
+        progress: Progress | None = None,
+    ) -> SearchResult:
+        """The best ``limit`` records for a question, or for ``query``, which is sent as it is."""
+        if isinstance(limit, bool) or not isinstance(limit, int) or not 1 <= limit <= MOST_HITS:
+            raise EvidenceError(f"PubMed gives from 1 to {MOST_HITS:,} records for a search, not {limit!r}.")
+        own = (query or "").strip()
+        if len(own) > MOST_QUERY_CHARACTERS:
+            raise EvidenceError(
+                f"The query is longer than the limit of {MOST_QUERY_CHARACTERS:,} characters."
+            )
+        steps = [Step(own, "", "")] if own else build_steps(read_question(question))
+        errand = self._errand(progress)
+        pmids, tried = errand.find(steps, limit, _dates(years))
+        records = errand.fetch(pmids)
+        if pmids and not records:
+            raise PubMedError(
+                "The search failed: PubMed found records and then sent none of them. Try again."
+            )
+        return SearchResult(
+            (records[pmid] for pmid in pmids if pmid in records),
+            attempts=tuple(Attempt(step.query, hits.found) for step, hits in zip(steps, tried, strict=False)),
+            translation=tried[-1].translation,
+            date=errand.date,
+            warnings=_warnings(steps, tried, [pmid for pmid in pmids if pmid not in records]),
+        )
+
+    def fetch(self, pmids: Iterable[str | int] | str | int, *, progress: Progress | None = None) -> Records:
+        """The records with these PMIDs, in their order. The report lists those that PubMed does not have."""
+        given = (
+            str(pmids).replace(",", " ").split() if isinstance(pmids, str | int) else list(map(str, pmids))
+        )
+        if wrong := [value for value in given if not pmid_in(value)]:
+            raise EvidenceError(f"{wrong[0][:40]!r} is not a PMID, which is a number such as 28731372.")
+        wanted = list(dict.fromkeys(map(pmid_in, given)))
+        errand = self._errand(progress)
+        found = errand.fetch(wanted)
+        notes = [
+            Note("skipped", f"PMID {pmid}", "PubMed has no such record")
+            for pmid in wanted
+            if pmid not in found
+        ]
+        return updating.collect(
+            [found[pmid] for pmid in wanted if pmid in found], "PubMed", notes, errand.date
+        )
+
+    def fill_abstracts(self, records: Iterable[Record], *, progress: Progress | None = None) -> Records:
+        """The same records, with PubMed's abstract for each that has a PMID and no abstract."""
+        return updating.fill_abstracts(read(records, deduplicate=False), self._errand(progress))
+
+    def refresh(self, records: Iterable[Record], *, progress: Progress | None = None) -> Records:
+        """The same records, with today's retractions, errata, concerns and types. It skips the cache."""
+        return updating.refresh(read(records, deduplicate=False), self._errand(progress, fresh=True))
+
+    def _errand(self, progress: Progress | None, fresh: bool = False) -> Errand:
+        return Errand(self._connection, self._cache, progress, fresh)
+
+
+def _setting(given: str | None, variable: str) -> str:
+    return (os.environ.get(variable, "") if given is None else str(given)).strip()
+
+
+def _dates(years: Years) -> dict[str, str]:
+    """PubMed ignores either date without the other."""
+    if not any(years):
+        return {}
+    first, last = (year or default for year, default in zip(years, _EVERY_YEAR, strict=True))
+    if not (isinstance(first, int) and isinstance(last, int) and 1000 <= first <= last <= 9999):
+        raise EvidenceError(f"The years must be a first and a last, such as (2010, 2020), not {years!r}.")
+    return {"datetype": "pdat", "mindate": str(first), "maxdate": str(last)}
+
+
+def _warnings(steps: Sequence[Step], tried: list[Hits], missing: list[str]) -> tuple[str, ...]:
+    warnings = []
+    if len(tried) > 1:
+        widenings = ", then ".join(step.widening for step in steps[1 : len(tried)])
+        warnings.append(
+            f"The exact query found {tried[0].found:,}, so the search was widened by {widenings}."
+        )
+    # A synonym that we added, and that no paper uses, is nothing for the user to mend.
+    is_built = bool(steps[0].reviews)
+    warnings += [
+        describe(kind, subject)
+        for kind, subject in tried[-1].warnings
+        if not (is_built and (kind == "QuotedPhraseNotFound" or subject.startswith('"')))
+    ]
+    if missing:
+        warnings.append(
+            f"PubMed listed {len(missing):,} that it did not send: PMID {', '.join(missing[:10])}."
+        )
+    return tuple(dict.fromkeys(warnings))

@@ -1,0 +1,86 @@
+"""The queries for a question, from the most exact to the widest."""
+
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.question import Question
+from evidenceqa.sources.pubmed.clauses import any_of, clause
+
+_FILTERS = tomllib.loads(Path(__file__).with_name("filters.toml").read_text(encoding="utf-8"))
+
+
+class Step(NamedTuple):
+    """A query, what it gave up in order to be wider than the one before, and the same for reviews alone."""
+
+    query: str
+    widening: str
+    reviews: str
+
+
+def build_steps(question: Question) -> list[Step]:
+    """Each step asks for less. The treatment is never given up, since other treatments' trials are no answer."""
+    is_safety = question.kind == "is it safe"
+    parts = {
+        name: clause(getattr(question, name))
+        for name in ("treatment", "comparator", "condition", "outcome", "population")
+    }
+    if not any(parts.values()):
+        parts["condition"] = clause(question.text, essentials=True)
+    if not any(parts.values()):
+        raise EvidenceError("The question has no words to search for. Name a treatment or a condition.")
+    # Beside the treatment, one part says what the question is about: the harm, if it asks about one.
+    order = ("outcome", "condition") if is_safety else ("condition", "outcome")
+    subject = next((name for name in (*order, "population") if parts[name]), "")
+    parts["focus"] = _focus(question, parts)
+    parts["design"] = _design(question)
+    steps = [_step(parts, "")]
+
+    def widen(widening: str, **changes: str) -> None:
+        if changed := {name: text for name, text in changes.items() if parts[name] != text}:
+            parts.update(changed)
+            steps.append(_step(parts, widening.format(" or ".join(changed))))
+
+    widen(
+        "not asking for the {}",
+        **{name: "" for name in ("condition", "outcome", "population") if name != subject},
+    )
+    essentials = {
+        name: clause(getattr(question, name), essentials=True)
+        for name in ("treatment", "comparator", subject)
+        if name and getattr(question, name)
+    }
+    widen("keeping only the medical terms", **essentials)
+    if parts["treatment"] and parts["comparator"]:
+        either = (
+            any_of([parts["treatment"], parts["comparator"]]) if question.kind == "which is better" else ""
+        )
+        widen("not asking for a direct comparison", comparator="", treatment=either or parts["treatment"])
+    widen("taking studies of any design", design="", focus="")
+    return steps
+
+
+def _focus(question: Question, parts: dict[str, str]) -> str:
+    if question.notice:
+        return ""
+    stand_ins = [
+        "" if parts["treatment"] else _FILTERS["any_treatment"][question.among],
+        "" if parts["outcome"] else _FILTERS["any_outcome"].get(question.kind),
+    ]
+    return " AND ".join(f"({text})" for text in stand_ins if text)
+
+
+def _design(question: Question) -> str:
+    if question.notice:
+        return ""
+    kinds = ("trials", "reviews", "observational") if question.kind == "is it safe" else ("trials", "reviews")
+    return any_of(_FILTERS[kind] for kind in kinds)
+
+
+def _step(parts: dict[str, str], widening: str) -> Step:
+    def query(design: str) -> str:
+        clauses = {**parts, "design": design}.values()
+        return " AND ".join(dict.fromkeys(filter(None, [*clauses, _FILTERS["readable"]])))
+
+    return Step(query(parts["design"]), widening, query(f"({_FILTERS['reviews']})"))

@@ -1,0 +1,91 @@
+"""Reading the E-utilities' replies, in which a failure may come with HTTP 200."""
+
+import io
+import re
+from dataclasses import dataclass
+
+from lxml import etree
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.records import Record
+from evidenceqa.sources.files.entries import Flaw, Unreadable
+from evidenceqa.sources.files.pubmed_xml import read_pubmed_xml
+from evidenceqa.sources.files.values import pmid_in
+from evidenceqa.sources.files.xml_records import safe_parser
+
+_ERROR = re.compile(r'<ERROR>([^<]{0,2000})|"error"\s{0,9}:\s{0,9}"((?:[^"\\]|\\.){0,2000})', re.I)
+_WARNINGS = {
+    "FieldNotFound": "PubMed has no field named {}, and ignored it.",
+    "PhraseNotFound": "PubMed did not find {}, and searched without it.",
+    "QuotedPhraseNotFound": "PubMed did not find the phrase {}.",
+    "PhraseIgnored": "PubMed ignored {}.",
+}
+
+
+class PubMedError(EvidenceError):
+    """PubMed could not be asked, or did not answer. It never means that there is no evidence."""
+
+
+class BadReply(Exception):
+    """A reply that is no answer, with the reason. Asking again may help."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    """A reply from esearch. Each warning is its kind, such as "PhraseNotFound", and its subject."""
+
+    found: int
+    pmids: list[str]
+    translation: str
+    warnings: list[tuple[str, str]]
+
+
+def describe(kind: str, subject: str) -> str:
+    return _WARNINGS.get(kind, "PubMed says: {}").format(subject)
+
+
+def error_in(body: str) -> str:
+    """The words of the error that a reply holds, in XML or JSON, if it holds one."""
+    match = _ERROR.search(body)
+    return " ".join((match[1] or match[2] or "an error with no words").split()) if match else ""
+
+
+def read_hits(body: str) -> Hits:
+    try:
+        root = etree.fromstring(body.strip().encode(), safe_parser())
+    except etree.XMLSyntaxError as error:
+        raise _refusal(body) from error
+    count = root.findtext("Count", "").strip()
+    if (
+        root.tag != "eSearchResult"
+        or root.find("ERROR") is not None
+        or not re.fullmatch(r"[0-9]{1,12}", count)
+    ):
+        raise _refusal(body)
+    pmids = [pmid for element in root.iterfind("IdList/Id") if (pmid := pmid_in(element.text or ""))]
+    if int(count) and not pmids:
+        raise BadReply(f"it counted {int(count):,} records and listed none")
+    notes = [*root.iterfind("ErrorList/*"), *root.iterfind("WarningList/*")]
+    warnings = [(str(note.tag), note.text) for note in notes if note.text and note.text != "No items found."]
+    return Hits(int(count), pmids, root.findtext("QueryTranslation", ""), warnings)
+
+
+def read_records(body: str) -> list[Record]:
+    if not re.search(r"</PubmedArticleSet>|<PubmedArticleSet ?/>", body[-200:]) or "<ERROR>" in body:
+        raise _refusal(body)
+    try:
+        items = [item for _, item in read_pubmed_xml(io.StringIO(body))]
+    except Unreadable as error:
+        raise BadReply("its reply is not PubMed's XML") from error
+    records = [item for item in items if isinstance(item, Record)]
+    if not records and any(isinstance(item, Flaw) for item in items):
+        raise BadReply("the records in its reply are damaged")
+    return records
+
+
+def _refusal(body: str) -> BadReply:
+    if error := error_in(body):
+        return BadReply(f"it answered “{error}”")
+    if re.search("<(?:!doctype )?html", body[:2000], re.I):
+        return BadReply("a web page came in place of its reply, as when a network asks you to sign in")
+    return BadReply("its reply is cut short or damaged")

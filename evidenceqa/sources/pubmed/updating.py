@@ -1,0 +1,77 @@
+"""Bringing an export's records up to date from PubMed: their abstracts, and their retraction status."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evidenceqa.records import Record
+from evidenceqa.sources.files.fields import LINKS
+from evidenceqa.sources.files.merging import combine, titles_agree
+from evidenceqa.sources.files.report import FileRead, Note, Records, Report, note_missing_abstracts
+from evidenceqa.sources.files.values import pmid_in
+from evidenceqa.sources.pubmed.errand import Errand
+
+_GIVEN = "the given records"
+_NEWS = {
+    "retraction_in": "it has been retracted",
+    "concern_in": "it has an expression of concern",
+    "erratum_in": "it has an erratum",
+    "update_in": "it has a newer version",
+}
+
+
+def fill_abstracts(records: Sequence[Record], errand: Errand) -> Records:
+    current, notes = _counterparts(
+        [record for record in records if record.pmid and not record.abstract], errand
+    )
+    filled = [combine(record, current[record]) if record in current else record for record in records]
+    return collect(filled, _GIVEN, notes, None)
+
+
+def refresh(records: Sequence[Record], errand: Errand) -> Records:
+    current, notes = _counterparts([record for record in records if record.pmid], errand)
+    refreshed = [_with_status(record, current[record]) if record in current else record for record in records]
+    news = [
+        Note("warning", f"PMID {new.pmid}", words)
+        for field, words in _NEWS.items()
+        for old, new in zip(records, refreshed, strict=True)
+        if getattr(new, field) and not getattr(old, field)
+    ]
+    if unchecked := sum(not record.pmid for record in records):
+        notes.insert(0, Note("warning", _GIVEN, f"{unchecked:,} with no PMID could not be checked"))
+    return collect(refreshed, _GIVEN, news + notes, errand.date if current else None)
+
+
+def collect(records: list[Record], name: str, notes: list[Note], checked: datetime.date | None) -> Records:
+    bare = note_missing_abstracts(
+        (f"PMID {record.pmid}" if record.pmid else name, record) for record in records
+    )
+    return Records(
+        records, Report((FileRead(name, "records", len(records)),), (*notes, *bare), checked=checked)
+    )
+
+
+def _counterparts(records: list[Record], errand: Errand) -> tuple[dict[Record, Record], list[Note]]:
+    """PubMed's own copy of each record, and a note on each for which it has none."""
+    found = errand.fetch(list(dict.fromkeys(filter(None, (pmid_in(record.pmid) for record in records)))))
+    current, notes = {}, []
+    for record in records:
+        other = found.get(pmid_in(record.pmid))
+        # An export may hold another database's number where the PMID belongs.
+        if other and (record.paraphrase or titles_agree(record, other) or _share_doi(record, other)):
+            current[record] = other
+        else:
+            reason = f"has another paper under it, “{other.title[:80]}”" if other else "has no such record"
+            notes.append(Note("warning", f"PMID {record.pmid}", f"PubMed {reason}, so it is unchanged"))
+    return current, notes
+
+
+def _share_doi(record: Record, other: Record) -> bool:
+    return bool(record.doi) and record.doi.lower() == other.doi.lower()
+
+
+def _with_status(record: Record, current: Record) -> Record:
+    """PubMed's links replace the export's, which may cite the same notice in other words."""
+    links = {field: getattr(current, field) or getattr(record, field) for field in LINKS}
+    types = tuple(dict.fromkeys(record.publication_types + current.publication_types))
+    return replace(record, publication_types=types, **links)
