@@ -53,12 +53,21 @@ def fetch_abstracts(split: Split | None = None) -> list[LabelledAbstract]:
     return [_joined(line) for line in _label_lines() if split in (None, line["split"])]
 
 
-def fetch_cohen(*reviews: str) -> list[Record]:
-    """The records of Cohen's drug-class reviews (all, or those named, as "Triptans"), held-out ones too."""
+def fetch_cohen(*reviews: str, keywords: bool = False) -> list[Record]:
+    """The records of Cohen's drug-class reviews (all, or those named, as "Triptans"), held-out ones too.
+
+    ``keywords`` adds their MeSH terms, which the other data lack.
+    """
     names = [f"{review}.csv" for review in reviews] or [name for name in checksums() if "Cohen_2006" in name]
     rows = {row["pubmedID"]: row for name in names for row in _rows(name) if row["abstract"]}
     return [
-        Record(abstract=row["abstract"], title=row["title"], pmid=pmid, authors=_split(row["authors"]))
+        Record(
+            abstract=row["abstract"],
+            title=row["title"],
+            pmid=pmid,
+            authors=_split(row["authors"]),
+            keywords=_split(row.get("keywords", "")) if keywords else (),
+        )
         for pmid, row in rows.items()
     ]
 

@@ -91,7 +91,7 @@ def _pieces(paragraph: str) -> Iterator[tuple[int, int]]:
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if stop[0].endswith("; "):  # how some exports join sections
-        return text[stop.end() : stop.end() + 1].isupper() and not _inside_brackets(text, start, stop)
+        return not text[stop.end() : stop.end() + 1].islower() and not _inside_brackets(text, start, stop)
     last = text[max(start, stop.start() - 30) : stop.start()].rpartition(" ")[2].lstrip("([\"'“")
     following = text[stop.end() : stop.end() + 30].partition(" ")[0].lstrip("([\"'“")
     if not following or _inside_brackets(text, start, stop):

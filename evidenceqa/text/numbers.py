@@ -1,0 +1,94 @@
+"""Numbers, p-values and intervals, in the ways that journals print them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_POINT = "[.·•∙‧]"
+_DIGITS = (
+    rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}}){{1,3}}(?!\d)(?:{_POINT}\d{{1,8}})?"  # 12,500
+    rf"|0{_POINT} \d{{1,8}}|[1-9]\. \d\d(?=[;,)])|0,\d{{1,4}}(?![.·\d])"  # "0. 001" and "0,85"
+    rf"|\d{{1,9}}(?:{_POINT}\d{{1,8}})?|(?<![A-Za-z)]){_POINT}\d{{1,8}})(?!\d)"
+)
+_SIGN = r"(?:[-−–‐‑‒+] ?|minus )"
+SIGNED = rf"{_SIGN}?{_DIGITS}"
+# A dash is a sign only where it cannot be a hyphen or a range; digits inside a name ("HbA1c") are no number.
+NUMBER = re.compile(
+    rf"(?:(?<![\w%)\]-])(?<!\d ){_SIGN}|(?<![\w.·^])(?<![A-Za-z]-)|(?<=[RD])(?<![a-z].)){_DIGITS}"
+)
+
+_COMPARISON = (
+    r"(?:[<>=≤≥⩽＜]|<=|>=|[<>] ?(?:or|/) ?=|= ?[<>]|less than(?: or equal to)?|greater than|of|was|is)"
+)
+_P_VALUE = re.compile(
+    r"(?<![A-Za-z])[Pp]s?(?:[ -]values?)?(?:,? ?\(?(?:for )?(?:trend|interaction|non-?inferiority|superiority)\)?)?"
+    rf",? ?(?P<sign>{_COMPARISON}|:)? ?(?P<value>(?=[01]?[.·•,]|1\b){_DIGITS}|\d(?:\.\d+)?(?= ?[x×eE]))"
+    r"(?:(?: ?[x×] ?10 ?[\^(]*|[eE])[-−–](?P<power>\d{1,2})\)?)?"
+)
+
+_MARKER = (
+    r"(?:(?P<level>[89]\d(?:[.·]\d{1,3})?) ?(?:%|per ?cent)?[ -]?)?"
+    r"(?:(?i:(?:confidence|credible|credibility|uncertainty|compatibility)[ -](?:intervals?|limits?|bounds?))"
+    r"|(?<![A-Za-z])(?:CIs?|CrIs?|C\.I\.?|(?<=[% ])(?:ci|c\.i\.?|Cl|CL|UI|IC))(?![A-Za-z]))"
+)
+_UNIT = r"(?: ?(?:%|per ?cent|(?!to\b|and\b)[a-zμµ][A-Za-z/]{0,9}(?: ?Hg)?))?"
+_BOUNDS = (
+    rf"(?P<low>{SIGNED}){_UNIT}(?P<between>,? ?to ?| ?[-–—−‐‑‒~]{{1,2}}? ?| ?[,;:/] ?| and )(?P<high>{SIGNED})"
+    r"(?: ?%| per ?cent)?"
+)
+MARKER = re.compile(_MARKER)
+_MARKED = re.compile(
+    _MARKER
+    + r"(?:,? (?:or )?[\[(]?(?:95% ?)?(?:CIs?|CrI)[\])]?| ?[\[({](?:95% ?)?(?:CIs?|CrI)[\])}]| ?\(?95 ?%\)?)?"
+    r"(?:,? (?:for|of|on|around) [A-Za-z][A-Za-z -]{1,45}?)?(?:[\])]?[ ,:;=]{0,4}"
+    r"(?:(?:of|was|were|is|from|between|ranging from|ranged from|range) )?)[\[(]? ?" + _BOUNDS
+)
+_BARE = re.compile(r"(?:[\[(] ?|[,;] )" + _BOUNDS + r"(?= ?[\])]|[,;] ?[Pp]\b|;|, [A-Za-z]|\.?$)")
+
+
+class PValue(NamedTuple):
+    start: int
+    end: int
+    value: float
+    above: bool  # printed as "P > 0.05"
+
+
+class Interval(NamedTuple):
+    """Two bounds. ``marked`` when the text calls them a confidence interval, at ``level`` if it gives one."""
+
+    start: int
+    end: int
+    low: float
+    high: float
+    marked: bool
+    level: float | None
+
+
+def to_float(printed: str) -> float:
+    """The value of a number as it was printed.
+
+    >>> to_float("−·54"), to_float("12,500"), to_float("0. 001")
+    (-0.54, 12500.0, 0.001)
+    """
+    plain = re.sub(_POINT, ".", re.sub(r"minus|[−–‐‑‒]", "-", printed)).replace(" ", "")
+    return float(plain.replace(",", "." if plain.lstrip("+-").startswith("0,") else ""))
+
+
+def find_p_values(text: str) -> Iterator[PValue]:
+    for match in _P_VALUE.finditer(text):
+        value = to_float(match["value"])
+        value = float(f"{value:f}e-{match['power']}") if match["power"] else value
+        if value <= 1 and (match["sign"] or value < 1):
+            yield PValue(*match.span(), value, (match["sign"] or "=")[0] in ">≥g")
+
+
+def find_intervals(text: str) -> list[Interval]:
+    """Every pair of bounds that is named a confidence interval, or is set off like one, in order."""
+    found = {}
+    for pattern in (_BARE, _MARKED):
+        for match in pattern.finditer(text):
+            marked = pattern is _MARKED
+            level = to_float(match["level"]) if marked and match["level"] else None
+            low, high = to_float(match["low"]), to_float(match["high"])
+            found[match.start("high")] = Interval(*match.span(), low, high, marked, level)
+    return [found[place] for place in sorted(found)]
