@@ -2,9 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, get_args
 
 from evidenceqa.reading.sentence import Sentence
+from evidenceqa.reading.study.model import REVIEWS
 from evidenceqa.records import Record
 
 Section = Literal["benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"]
@@ -25,6 +27,7 @@ _LABELS = {
 _WITHIN_ARM = {"benefits": "Improved", "harms": "Worsened", "no clear difference": "No clear change"}
 
 
+@lru_cache(maxsize=4096)
 def record_key(record: Record) -> str:
     """A short name for a record that stays the same when an answer is saved and opened."""
     digest = hashlib.sha256(f"{record.title}\n{record.abstract}".encode(errors="replace")).hexdigest()
@@ -90,7 +93,8 @@ class Card:
     """One study, with how it bears on the question.
 
     ``treatment`` is the one whose side the quotes take. ``indirect`` says why the study stands apart, and
-    is empty for direct evidence. ``reports`` are the study's other publications, and ``cautions`` are short
+    is empty for direct evidence. ``reports`` are the study's other publications, from which a quote may also
+    come. ``size`` counts participants, and ``studies`` what a review included. ``cautions`` are short
     sentences to show with the card.
     """
 
@@ -98,6 +102,7 @@ class Card:
     record: Record
     design: str = ""
     size: int | None = None
+    studies: int | None = None
     population: str = ""
     arms: tuple[str, ...] = ()
     registry_ids: tuple[str, ...] = ()
@@ -116,4 +121,4 @@ class Card:
 
     @property
     def is_review(self) -> bool:
-        return self.design in ("systematic review", "narrative review", "guideline")
+        return self.design in REVIEWS

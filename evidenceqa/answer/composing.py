@@ -1,35 +1,144 @@
 """Choosing, within the length, which quotes an answer shows."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from evidenceqa.answer.card import Card
+from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.settings import Settings
 from evidenceqa.question import Question
 
+Offer = tuple[int, Quote]  # a study's place, and one of its quotes
+
+# With this many direct studies, indirect ones add nothing that is worth a reader's time.
+_ENOUGH_DIRECT = 3
+_MOST_INDIRECT = 3
+_DIRECTIONS = ("harms", "no clear difference", "benefits")
+
 
 def compose(question: Question, studies: Sequence[Card], settings: Settings) -> tuple[Card, ...]:
-    """The cards that fit, each with its chosen quotes in the abstract's order."""
-    by_words = settings.ratio is None
-    room = (
-        settings.words or 0
-        if settings.ratio is None
-        else round(settings.ratio * sum(len(c.quotes) for c in studies))
-    )
-    offers = sorted(
-        ((not quote.pinned, place + rank, rank, quote.start), quote)
-        for rank, card in enumerate(studies)
-        for place, quote in enumerate(sorted(card.quotes, key=lambda quote: -quote.priority))
-        if quote.pinned
-        or (quote.priority > 0 and settings.wording in ("all", "hedged" if quote.hedged else "factual"))
-    )
-    chosen = set()
-    for (_, _, rank, start), quote in offers:
-        cost = len(quote.text.split()) if by_words else 1
-        if cost <= room or quote.pinned:
-            room -= cost
-            chosen.add((rank, start))
-    cards = (
-        replace(c, quotes=tuple(q for q in c.quotes if (r, q.start) in chosen)) for r, c in enumerate(studies)
-    )
-    return tuple(card for card in cards if card.quotes)
+    """The cards that fit, each with its chosen quotes in the abstract's order.
+
+    Pinned quotes come first, then one of each kind of result, so that disagreement survives any length.
+    The best review's conclusion is next, and the rest follow by the study's rank and the quote's priority.
+    """
+    page = _Page(question, studies, settings)
+    for place, card in enumerate(studies):
+        for quote in card.quotes:
+            if quote.pinned:
+                page.put(place, quote)
+    for place, quote in page.essentials():
+        page.offer(place, quote)
+    for place, quote in page.in_turn():
+        page.offer(place, quote)
+    return page.cards()
+
+
+class _Page:
+    """The quotes chosen so far, and the room that is left."""
+
+    def __init__(self, question: Question, studies: Sequence[Card], settings: Settings) -> None:
+        self.question, self.studies = question, studies
+        self.cost: Callable[[Quote], int] = lambda quote: len(quote.text.split())
+        self.room = settings.words or 0
+        if settings.ratio is not None:
+            self.cost = lambda _: 1
+            self.room = max(1, round(settings.ratio * sum(len(card.quotes) for card in studies)))
+        self.chosen: dict[int, dict[int, Quote]] = {}
+        self.offers = {place: _showable(card, settings) for place, card in enumerate(studies)}
+        indirect = [place for place, card in enumerate(studies) if not card.direct and not card.restored]
+        direct = sum(card.direct and bool(self.offers[place]) for place, card in enumerate(studies))
+        if settings.ratio != 1:
+            for place in indirect[max(0, min(_MOST_INDIRECT, _ENOUGH_DIRECT - direct)) :]:
+                self.offers[place] = []
+
+    def put(self, place: int, quote: Quote) -> None:
+        self.chosen.setdefault(place, {})[id(quote)] = quote
+        self.room -= self.cost(quote)
+
+    def offer(self, place: int, quote: Quote) -> None:
+        """Take a quote if it fits, together with those of its study that it must not stand without."""
+        if self.cost(quote) > self.room:
+            return
+        held = self.chosen.get(place, {})
+        wanted = [each for each in (quote, *self._companions(place, quote)) if id(each) not in held]
+        if sum(map(self.cost, wanted)) <= self.room:
+            for each in wanted:
+                self.put(place, each)
+        elif quote.section == "harms" and id(quote) not in held:
+            self.put(place, quote)
+
+    def essentials(self) -> list[Offer]:
+        """What the user asked for by name, each kind of direct result, and the best review's own words."""
+        direct = [
+            (p, quote) for p, quotes in self.offers.items() if self.studies[p].direct for quote in quotes
+        ]
+        kinds = [[offer for offer in direct if _speaks(offer[1], section)] for section in _DIRECTIONS]
+        adverse = [offer for offer in direct if offer[1].section == "side effects"]
+        kinds.append([offer for offer in adverse if offer[1].detail == "more"] or adverse)
+        if self.question.kind == "is it safe":
+            kinds.insert(0, kinds.pop())
+        kinds = [kind for kind in kinds if kind]
+        picks = [max(kind, key=self._worth) for kind in kinds]
+        if sum(self.cost(quote) for _, quote in picks) > self.room:
+            picks = [
+                min(kind, key=lambda offer: (self.cost(offer[1]), -self._worth(offer))) for kind in kinds
+            ]
+        for place, quotes in self.offers.items():
+            if self.studies[place].restored and quotes:
+                picks.insert(0, (place, quotes[0]))
+        reviews = (place for place, _ in direct if self.studies[place].design == "systematic review")
+        if (best := next(reviews, None)) is not None:
+            for role in ("conclusion", "limits"):
+                picks += [(best, quote) for quote in self.offers[best] if quote.role == role][:1]
+        return picks
+
+    def in_turn(self) -> list[Offer]:
+        """Every quote that may be shown. Each further quote of a study, or of a treatment, counts for less."""
+        valued = []
+        seen: Counter[str] = Counter()
+        for place, quotes in self.offers.items():
+            card = self.studies[place]
+            group = card.treatment.lower() if self.question.open else card.design if card.is_review else ""
+            fading = 0.8 ** seen[group] if group else 1.0
+            seen[group] += 1
+            for turn, quote in enumerate(quotes):
+                valued.append((self._worth((place, quote)) * fading * 0.6**turn, place, quote))
+        valued.sort(key=lambda entry: -entry[0])
+        return [(place, quote) for _, place, quote in valued]
+
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(
+            replace(card, quotes=tuple(quote for quote in card.quotes if id(quote) in self.chosen[place]))
+            for place, card in enumerate(self.studies)
+            if place in self.chosen
+        )
+
+    def _worth(self, offer: Offer) -> float:
+        place, quote = offer
+        return quote.priority * (1.0 if self.studies[place].direct else 0.5) * 10 / (10 + place)
+
+    def _companions(self, place: int, quote: Quote) -> list[Quote]:
+        quotes = self.offers[place]
+        # A minor quote would misrepresent its study if it stood there alone.
+        minor = quote.section in ("context", "direction unclear") and place not in self.chosen
+        needed = [quotes[0]] if minor and quote is not quotes[0] else []
+        # Where the conclusion and the main result differ, neither is shown without the other.
+        for each in (quote, *needed):
+            if each.role in ("conclusion", "main result") and each.section in _DIRECTIONS:
+                role = "main result" if each.role == "conclusion" else "conclusion"
+                others = [other for other in quotes if other.role == role and other.section in _DIRECTIONS]
+                if others and all(other.section != each.section for other in others):
+                    needed.append(others[0])
+        return list({id(each): each for each in needed if each is not quote}.values())
+
+
+def _showable(card: Card, settings: Settings) -> list[Quote]:
+    """The study's quotes that may be shown, best first. One that the user labelled always may."""
+    wanted = {"all": (True, False), "hedged": (True,), "factual": (False,)}[settings.wording]
+    quotes = [q for q in card.quotes if (q.priority > 0 or q.set_by == "user") and q.hedged in wanted]
+    return sorted(quotes, key=lambda quote: -quote.priority)
+
+
+def _speaks(quote: Quote, section: str) -> bool:
+    return quote.section == section and quote.detail != "within one arm"

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Self
 
 from evidenceqa.answer.card import SECTIONS, Card, Quote, Section, record_key
 from evidenceqa.answer.composing import compose
-from evidenceqa.answer.glance import ABOUT, Glance, Search, describe_evidence
+from evidenceqa.answer.glance import ABOUT, Glance, Search, describe_evidence, notices
 from evidenceqa.answer.layout import Group, arrange
 from evidenceqa.answer.saving import from_plain, to_plain
-from evidenceqa.answer.settings import Settings, Wording, length
+from evidenceqa.answer.settings import Settings, Wording, design_names, length
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
 from evidenceqa.reading.sentence import Sentence
@@ -87,7 +87,7 @@ class Answer:
             evidence=describe_evidence(self.included),
             reading=f"{self.search.read:,} of {self.search.found:,} read",
             left_out=tuple(Counter(reason for _, reason in self.excluded).most_common()),
-            notices=(*filter(None, [self.question.notice]), *self.search.warnings),
+            notices=tuple(notices(self.question, self.search, self.included, self.cards)),
         )
 
     def with_length(self, words: int | None = None, *, ratio: float | None = None) -> Self:
@@ -100,7 +100,7 @@ class Answer:
 
     def with_designs(self, designs: Iterable[str] | str = ()) -> Self:
         """With only studies of these designs, or of any when none is given."""
-        return self._set(designs=(designs,) if isinstance(designs, str) else tuple(designs))
+        return self._set(designs=design_names(designs))
 
     def with_years(self, first: int | None = None, last: int | None = None) -> Self:
         """With only studies from these years. A study with no year is kept."""
@@ -147,7 +147,7 @@ class Answer:
         if version > FORMAT:
             raise EvidenceError(f"This answer was saved in a newer format ({version}). Upgrade evidenceqa.")
         try:
-            return from_plain(cls, values)
+            return from_plain(cls, values, {})
         except (TypeError, ValueError) as error:
             raise EvidenceError(f"This saved answer is damaged ({error}). Ask the question again.") from error
 
@@ -194,10 +194,11 @@ class Answer:
 
     def _edit(self, quote: Sentence | str, **changes: Any) -> Self:
         key = f"{record_key(quote.record)}:{quote.start}" if isinstance(quote, Sentence) else str(quote)
-        study, _, start = key.rpartition(":")
         for card in self.studies:
-            if card.key == study and any(str(old.start) == start for old in card.quotes):
-                quotes = (replace(old, **changes) if str(old.start) == start else old for old in card.quotes)
+            if any(key.startswith(record_key(record)) for record in (card.record, *card.reports)) and any(
+                old.key == key for old in card.quotes
+            ):
+                quotes = (replace(old, **changes) if old.key == key else old for old in card.quotes)
                 return self._with_card(replace(card, quotes=tuple(quotes)))
         raise EvidenceError("That sentence is in none of this answer's studies. Restore its study first.")
 

@@ -1,10 +1,13 @@
 """What the user chooses about an answer: its length and filters."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Literal, get_args
+from numbers import Integral
+from typing import Any, Literal, get_args
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.reading.study.model import DESIGNS
+from evidenceqa.selection.budget import check_length
 
 Wording = Literal["all", "hedged", "factual"]
 DEFAULT_WORDS = 300
@@ -24,30 +27,31 @@ class Settings:
     years: tuple[int | None, int | None] = (None, None)
 
     def __post_init__(self) -> None:
-        if self.ratio is not None:
-            if not (_is_a(self.ratio, Real) and 0 < self.ratio <= 1):
-                raise EvidenceError(
-                    f"The ratio must be above 0 and at most 1, as 0.25 is, not {self.ratio!r}."
-                )
-        elif not (self.words and _is_a(self.words, Integral) and self.words > 0):
-            raise EvidenceError(f"The length must be a whole number of words above 0, not {self.words!r}.")
+        check_length(self.ratio, self.words)
         if self.wording not in get_args(Wording):
             raise EvidenceError(f'The wording must be "all", "hedged" or "factual", not {self.wording!r}.')
-        first, last = self.years
-        if not all(year is None or _is_a(year, Integral) for year in self.years) or (
-            first and last and first > last
-        ):
+        if unknown := [design for design in self.designs if design not in DESIGNS]:
+            raise EvidenceError(f"{unknown[0]!r} is not a design. Choose among: {', '.join(DESIGNS)}.")
+        if not _is_span_of_years(self.years):
             raise EvidenceError(
-                f"The years must be a first and a last, as in (2000, 2020), not {self.years}."
+                f"The years must be a first and a last, as in (2000, 2020), not {self.years!r}."
             )
+        object.__setattr__(self, "years", tuple(self.years))
 
 
-def length(words: int | None, ratio: float | None) -> dict[str, float | None]:
-    """The two length settings, given at most one of them."""
-    if words is not None and ratio is not None:
-        raise EvidenceError("Give a length in words or a ratio, not both.")
+def length(words: int | None, ratio: float | None) -> dict[str, Any]:
+    """The two length settings, with the default where neither is given."""
     return {"words": DEFAULT_WORDS if words is None and ratio is None else words, "ratio": ratio}
 
 
-def _is_a(value: object, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
+def design_names(designs: Iterable[str] | str) -> tuple[str, ...]:
+    """One design or several, in either spelling."""
+    names = [designs] if isinstance(designs, str) else designs or ()
+    return tuple(str(name).lower().replace("randomized", "randomised") for name in names)
+
+
+def _is_span_of_years(years: object) -> bool:
+    if not isinstance(years, tuple | list) or len(years) != 2:
+        return False
+    given = [year for year in years if year is not None]
+    return all(isinstance(year, Integral) for year in given) and given == sorted(given)

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 Kind = Literal["does it work", "which is better", "what works", "is it safe", "diagnosis", "prognosis"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+Among = Literal["", "drugs", "other than drugs"]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -21,7 +22,7 @@ class Question:
     condition: str = ""
     outcome: str = ""
     population: str = ""
-    among: Literal["", "drugs", "other than drugs"] = ""
+    among: Among = ""
 
     @property
     def open(self) -> bool:

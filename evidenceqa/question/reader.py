@@ -1,16 +1,16 @@
-"""Fitting a question to the frames of data/patterns/question.txt."""
+"""Reading a question into its parts."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
-from evidenceqa.patterns import pattern, pattern_sources
-from evidenceqa.question.model import KINDS, Kind, Question
+from evidenceqa.patterns import pattern
+from evidenceqa.question.frames import Slots, cut_disease, fit, keywords, set_apart
+from evidenceqa.question.model import KINDS, Among, Kind, Question
 
 LONGEST = 500
-_FRAME_KINDS: dict[str, Kind] = {"works": "does it work", "safe": "is it safe", "open": "what works"}
 _pattern = partial(pattern, "question")
 
 
@@ -66,32 +66,36 @@ def _kind_after(read: Question, corrected: Question) -> Kind:
 
 
 def _read(text: str) -> Question:
-    core, setting = _set_apart(text.replace("’", "'").strip(' ?.!"“”'))
-    kind, parts = _fit(core)
-    treatment, comparator = _treatment(parts.get("treatment", "")), _treatment(parts.get("comparator", ""))
-    among = parts.get("among", "")
-    if named := " ".join(_pattern("among-filler").sub("", among).split()):
-        kind, treatment = "which is better", named
-    elif comparator:
-        kind = "which is better"
-    verb, tail = parts.get("verb", ""), parts.get("tail", "")
+    core, setting = set_apart(text)
+    for other in ("diagnosis", "prognosis"):
+        if _pattern(other).search(core):
+            return Question(text=text, kind=other, condition=keywords(f"{core} {setting}"))
+    kind, slots = fit(core)
+    verb, tail = slots.get("verb", ""), slots.get("tail", "")
+    treatment, comparator, implied = _treatments(slots)
+    subjects, people = _subjects(slots.get("early", ""), tail, implied, setting)
+    if not subjects and not comparator:
+        # "Do gout drugs work?" has its condition within its treatment.
+        rest, disease = cut_disease(treatment)
+        if disease and treatment.startswith(disease) and not terms.lookup(treatment):
+            treatment, subjects = rest, [disease]
+    among = slots.get("among", "")
+    if not _specific(treatment):
+        among, treatment = among or treatment, ""
     harmful = _pattern("harm-verb").fullmatch(verb) or (
         _pattern("rise-verb").fullmatch(verb) and _pattern("bad-thing").search(tail)
     )
-    if harmful or _pattern("about-safety").match(core):
+    if harmful or kind == "is it safe" or _pattern("about-safety").match(core):
         kind = "is it safe"
-    subjects, population = _subjects(parts.get("early", ""), tail, setting)
-    outcome = ""
-    if subjects and (
-        harmful
-        or _pattern("outcome").match(subjects[0])
-        or "acts" in parts
-        or (len(subjects) > 1 and (verb or _pattern("acts").match(tail)))
-    ):
-        outcome = subjects.pop(0)
-    for other in ("diagnosis", "prognosis"):
-        if _pattern(other).search(core):
-            return Question(text=text, kind=other, condition=_keywords(f"{core} {setting}"))
+    elif not treatment:
+        kind = "what works"
+    elif comparator or among:
+        kind = "which is better"
+    acted_on = len(subjects) > 1 and (verb or _pattern("acts").match(tail))
+    has_outcome = subjects and (
+        harmful or "acts" in slots or acted_on or _pattern("outcome").match(subjects[0])
+    )
+    outcome = subjects.pop(0) if has_outcome else ""
     return Question(
         text=text,
         kind=kind,
@@ -99,75 +103,21 @@ def _read(text: str) -> Question:
         comparator=comparator,
         condition=subjects[0] if subjects else "",
         outcome=outcome,
-        population=", ".join([*subjects[1:], *population]),
+        population=", ".join([*subjects[1:], *people]),
         among="" if treatment else _among(among),
     )
 
 
-def _set_apart(text: str) -> tuple[str, str]:
-    """The question proper, and the setting that stands before it: "In adults with gout, does…"."""
-    text = _pattern("aside").sub("", text)
-    if opening := _pattern("setting").match(text):
-        return opening["rest"], opening["setting"]
-    topic, _, rest = (part.strip() for part in re.sub(r"\? |\. (?=[A-Z])", ": ", text).partition(":"))
-    if not rest or _pattern("which-of").match(text):
-        return text, ""
-    if " or " in topic and (tail := _pattern("open-which").match(rest)):
-        return f"{topic}{tail['tail'] or ''}", ""
-    if _pattern("question-word").match(rest):
-        return rest, topic
-    return (topic, "") if _pattern("question-word").match(topic) or " or " in rest else (rest, topic)
-
-
-def _fit(core: str) -> tuple[Kind, dict[str, str]]:
-    """The first frame that fits, with the text of each of its slots."""
-    for name in ("which-of", "either"):
-        if choice := _pattern(name).match(core):
-            return "which is better", _slots(choice)
-    compared = {}
-    if versus := _pattern("comparison").match(core):
-        compared = {"comparator": versus["comparator"]}
-        # "Is A better than B for C" now reads "Is A for C", and "Does A cut pain more than B" as without B.
-        core = f"{versus['before']}{(versus['after'] or '').removeprefix(',')}"
-    for name in pattern_sources("question"):
-        kind = _FRAME_KINDS.get(name.partition("-")[0])
-        if name == "works-for" and not compared and (choice := _pattern("either-bare").match(core)):
-            return "which is better", _slots(choice)
-        if kind and (frame := _pattern(name).match(core)):
-            return kind, _slots(frame) | compared
-    if compared:
-        return "which is better", {
-            "treatment": re.sub(r"(?i)^(?:how )?(?:is|are|does|do) ", "", core)
-        } | compared
-    return _bare(core)
-
-
-def _slots(frame: re.Match[str]) -> dict[str, str]:
-    return {name: text for name, text in frame.groupdict().items() if text is not None}
-
-
-def _bare(core: str) -> tuple[Kind, dict[str, str]]:
-    """Keywords with no grammar, as in "aspirin migraine": the disease is the condition."""
-    from evidenceqa.terms import find_terms
-
-    words = _keywords(core)
-    terms = find_terms(words)
-    if disease := next((term for term in reversed(terms) if term.kind == "disease"), None):
-        before, after = words[: disease.start].strip(), words[disease.end :].strip()
-        if before and any(
-            term.kind == "disease" or term.end > disease.start for term in terms if term.start == 0
-        ):
-            before, disease = "", disease._replace(start=0)
-        rest = _pattern("among-filler").sub("", f"{before} {after}").strip()
-        parts = {"treatment": rest, "tail": words[disease.start : disease.end]}
-        return ("does it work" if rest else "what works"), parts
-    if drug := next((term for term in terms if term.kind == "drug"), None):
-        return "does it work", {"treatment": words[: drug.end], "tail": words[drug.end :]}
-    return "what works", {"tail": words}
-
-
-def _keywords(text: str) -> str:
-    return " ".join(_pattern("not-keyword").sub(" ", text).split())
+def _treatments(slots: Slots) -> tuple[str, str, str]:
+    """The treatment, the comparator, and any condition that stood with them: "surgery for hernia"."""
+    if among := slots.get("among"):
+        disease = cut_disease(among)[1]
+        return _specific(among.partition(disease)[2] if disease else among), "", disease
+    treatment, _, implied = slots.get("treatment", "").partition(" for ")
+    treatment, comparator = _treatment(treatment), _treatment(slots.get("comparator", ""))
+    if treatment.endswith("-") and "-" in comparator:  # "first- or second-generation antihistamines"
+        treatment += comparator.partition("-")[2]
+    return treatment, comparator, implied
 
 
 def _treatment(phrase: str) -> str:
@@ -177,7 +127,12 @@ def _treatment(phrase: str) -> str:
     return phrase
 
 
-def _among(words: str) -> Any:
+def _specific(phrase: str) -> str:
+    """The words that name a kind of treatment: "antifungal" of "the best antifungal drug"."""
+    return " ".join(_pattern("among-filler").sub("", phrase).split()).removeprefix("and ")
+
+
+def _among(words: str) -> Among:
     if _pattern("not-drug").search(words):
         return "other than drugs"
     return "drugs" if _pattern("drug").search(words) else ""
@@ -187,11 +142,12 @@ def _subjects(*phrases: str) -> tuple[list[str], list[str]]:
     """The conditions and outcomes that the phrases name, in order, and the kinds of people."""
     subjects, people = [], []
     for phrase in phrases:
-        phrase = _pattern("of-condition").sub(" in ", _pattern("tail-filler").sub("", phrase.strip(" ,")))
-        for piece in _pattern("tail-break").split(phrase):
+        phrase = _pattern("tail-filler").sub("", _pattern("proviso").sub("", phrase).strip(" ,"))
+        for piece in _pattern("tail-break").split(_pattern("of-condition").sub(" in ", phrase)):
             piece = _pattern("tail-filler").sub("", piece.strip())
             if _pattern("population").match(piece):
                 people += [] if _pattern("anyone").match(piece) else [piece]
             elif (piece := _pattern("tail-end").sub("", piece)) and not _pattern("vague").match(piece):
                 subjects.append(piece)
-    return subjects, people
+    # "Hypertensive patients" names a condition, where nothing else does.
+    return subjects or [found for kind in people if (found := cut_disease(kind)[1])], people

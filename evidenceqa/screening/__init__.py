@@ -1,1 +1,1 @@
-"""What bears on the question, and why not."""
+"""Deciding how each study bears on a question, and which records are left out."""

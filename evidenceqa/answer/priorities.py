@@ -1,0 +1,46 @@
+"""How much each sentence of a study deserves a place in the answer."""
+
+from functools import partial
+
+from evidenceqa.answer.card import Quote
+from evidenceqa.patterns import pattern
+from evidenceqa.question import Question
+
+_pattern = partial(pattern, "quotes")
+_ROLES = {"main result": 0.45, "conclusion": 0.35, "result": 0.2, "side effects": 0.1}
+_CONTEXT = {"limits": 0.45, "design": 0.1, "conclusion": 0.15}
+_PLAIN_LENGTH = 35
+
+
+def priority(
+    question: Question, quote: Quote, score: float, *, review: bool, named: bool, rival: bool
+) -> float:
+    """Above zero for a sentence that may be shown. ``score`` is the summariser's, from 0 to 1.
+
+    ``named`` says that it names the treatment, and ``rival`` that it sets it against the asked comparator.
+    """
+    if quote.section == "context":
+        if question.notice:
+            return 0.1 + score + _ROLES.get(quote.role, 0) + 0.3 * quote.on_outcome
+        worth = _CONTEXT.get(quote.role, 0.0)
+        return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
+    safety = question.kind == "is it safe"
+    if safety and not (quote.on_outcome or quote.section in ("side effects", "harms")):
+        return 0.0 if quote.section == "benefits" or question.outcome else 0.1
+    worth = 0.4 + 0.4 * score + _ROLES.get(quote.role, 0.1)
+    worth += 0.5 * (review and quote.role == "conclusion")
+    worth += 0.2 * named + 0.15 * bool(quote.comparator) + 0.4 * rival
+    worth += (0.8 if question.outcome else 0.1) * quote.on_outcome
+    worth += 0.15 * bool(_pattern("primary").search(quote.text))
+    if quote.section == "side effects":
+        worth += (0.5 if safety else -0.35) + 0.15 * (quote.detail != "listed")
+    worth -= 0.4 * (quote.section == "direction unclear") + 0.3 * (quote.detail == "within one arm")
+    worth -= 0.6 * _leans(quote) + 0.1 * bool(_pattern("dangling").match(quote.text))
+    worth -= 0.25 * bool(_pattern("aside").search(quote.text))
+    worth -= 0.01 * max(0, len(quote.text.split()) - _PLAIN_LENGTH)
+    return max(worth, 0.05)
+
+
+def _leans(quote: Quote) -> bool:
+    """Whether it cannot be understood without the sentence before it. Nothing comes before the first."""
+    return quote.start > 0 and bool(_pattern("leaning").search(quote.text))

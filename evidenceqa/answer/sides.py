@@ -1,0 +1,129 @@
+"""Turning a sentence's result to the asked treatment's side."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from evidenceqa.answer.card import Detail, Section
+from evidenceqa.patterns import pattern
+from evidenceqa.question import Question
+from evidenceqa.reading.comparison import Comparison, find_mentions, read_comparison
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.reading.study import Arm, Study
+from evidenceqa.screening.arms import Cast
+from evidenceqa.text.effects import RATIOS
+
+_pattern = partial(pattern, "quotes")
+_UNCONTROLLED = ("uncontrolled trial", "open-label extension", "case report")
+_SECTIONS: dict[str, Section] = {
+    "positive": "benefits",
+    "negative": "harms",
+    "neutral": "no clear difference",
+}
+_SIDE_EFFECTS: dict[str, Detail] = {"positive": "fewer", "negative": "more", "neutral": "similar"}
+_TURNED = {"positive": "negative", "negative": "positive", "neutral": "neutral"}
+
+
+class Side(NamedTuple):
+    """What a sentence says for the arms ``own``, as against ``against``. With no ``own``, it is of others."""
+
+    section: Section
+    detail: Detail = ""
+    own: tuple[Arm, ...] = ()
+    against: tuple[Arm, ...] = ()
+    named: bool = False
+
+
+class _Stance(NamedTuple):
+    own: tuple[Arm, ...]
+    against: tuple[Arm, ...]
+    turned: bool = False
+    certain: bool = True
+
+
+def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
+    """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
+    claim = read_comparison(sentence.text, cast.arms)
+    named = {mention.arm for mention in find_mentions(sentence.text, cast.arms)}
+    own, against, turned, certain = _stance(question, claim, named, study, cast)
+    side = Side("direction unclear", "", own, against, bool(named & set(own)))
+    if not own:
+        return Side("context")
+    polarity = _TURNED[sentence.polarity] if turned else sentence.polarity
+    # That no difference was found holds for both arms, whichever the sentence is about.
+    symmetric = polarity == "neutral" and claim.kind == "between" and len(cast.tested) == 2
+    sure = sentence.confident and not sentence.mixed and (certain or symmetric)
+    compared = claim.kind == "between" and not claim.same_arm
+    if sentence.adverse:
+        detail = _SIDE_EFFECTS[polarity] if sure and compared else "listed"
+        return side._replace(section="side effects", detail=detail, against=against if compared else ())
+    if not sure or claim.same_arm or _contradicted(sentence):
+        return side._replace(detail="within one arm" if claim.kind == "within" else "")
+    if _pattern("non-inferior").search(sentence.text):
+        return _non_inferior(side, sentence, turned)
+    if study.design in _UNCONTROLLED and not claim.references:
+        return side._replace(section=_SECTIONS[polarity], detail="within one arm", against=())
+    if claim.kind == "within" or (not compared and _each_arm_alone(claim, cast, study)):
+        return side._replace(detail="within one arm", against=())
+    return side._replace(section=_SECTIONS[polarity])
+
+
+def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study, cast: Cast) -> _Stance:
+    """Whose side is taken, and whether the sentence speaks from the other one."""
+    if own := _among(claim.viewpoint, cast.asked):
+        if question.open:
+            return _Stance(own, claim.against or _implied_comparator(claim, own, study, cast))
+        against = _among(claim.against, cast.asked, inside=False)
+        # One member of an asked class against another says nothing of the class.
+        within_class = bool(claim.against) and not against
+        return _Stance(own, against or _implied_comparator(claim, own, study, cast), certain=not within_class)
+    if own := _among(claim.against, cast.asked):
+        rest = _among(cast.tested, own, inside=False)
+        return _Stance(own, claim.viewpoint or (rest if len(rest) == 1 else ()), turned=True)
+    if own := _among(cast.asked, named):
+        return _Stance(own, (), certain=False)
+    if any(not arm.control for arm in named):
+        if len(cast.tested) == 2 and claim.kind == "between" and not claim.against and not study.review:
+            own = _among(cast.tested, cast.asked)  # "Pain was lower with A", in a trial of A and B
+            return _Stance(own, claim.viewpoint, turned=True, certain=claim.viewpoint == cast.others)
+        return _Stance((), ())
+    own = _among(cast.tested, cast.asked)
+    active = [arm for arm in cast.tested if not arm.control]
+    if question.open and len(own) == 2 == len(cast.tested):
+        return _Stance(own[:1], own[1:], certain=False)
+    against = claim.references or claim.subjects or _implied_comparator(claim, own, study, cast)
+    sole = len(active) == 1 or (not question.open and len(active) == len(own))
+    return _Stance(own, against, certain=sole and not (claim.subjects and not claim.references))
+
+
+def _implied_comparator(claim: Comparison, own: tuple[Arm, ...], study: Study, cast: Cast) -> tuple[Arm, ...]:
+    """The one other arm of a trial, where a sentence compares without naming it or it is a control."""
+    rest = [arm for arm in cast.tested if arm not in own and (arm not in cast.asked or len(cast.tested) == 2)]
+    if len(rest) != 1 or study.review:
+        return ()
+    return (
+        (rest[0],) if rest[0].control or (claim.kind == "between" and rest[0] not in claim.subjects) else ()
+    )
+
+
+def _each_arm_alone(claim: Comparison, cast: Cast, study: Study) -> bool:
+    """Whether it says that "both drugs worked", in a trial with no control to tell that by."""
+    return not study.review and not study.control and len(claim.subjects) > 1 and len(cast.tested) > 1
+
+
+def _non_inferior(side: Side, sentence: Sentence, turned: bool) -> Side:
+    if _pattern("not-shown").search(sentence.text) or _pattern("superior").search(sentence.text):
+        return side
+    # That A is not inferior to B does not make B not inferior to A.
+    return side._replace(section="no clear difference", detail="" if turned else "non-inferior")
+
+
+def _contradicted(sentence: Sentence) -> bool:
+    """Whether it is read as a difference though each of its ratios has an interval that includes none."""
+    ratios = [e for e in sentence.effects if e.measure in RATIOS and e.low is not None and e.high is not None]
+    includes_one = all((effect.low or 0) < 1 < (effect.high or 0) for effect in ratios)
+    return sentence.polarity != "neutral" and bool(ratios) and includes_one
+
+
+def _among(arms: Sequence[Arm], chosen: Sequence[Arm] | set[Arm], inside: bool = True) -> tuple[Arm, ...]:
+    return tuple(arm for arm in arms if (arm in chosen) == inside)

@@ -1,0 +1,175 @@
+"""The part that the asked treatment plays among a study's arms."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from evidenceqa import terms
+from evidenceqa.patterns import pattern
+from evidenceqa.question import Question
+from evidenceqa.reading.comparison import find_mentions
+from evidenceqa.reading.study import Arm, Study, read_study
+from evidenceqa.records import Record
+from evidenceqa.screening.phrases import Sought, seek
+from evidenceqa.text.sentences import split_sentences
+
+Part = Literal["tested", "added", "in a combination", "in every arm", "mentioned", "absent"]
+_pattern = partial(pattern, "screening")
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    """The treatments that a record's sentences may name.
+
+    ``asked`` are those that the question is about, and ``rivals`` those that it sets them against.
+    ``tested`` are the study's own arms, with the asked treatment among them.
+    """
+
+    part: Part
+    arms: tuple[Arm, ...] = ()
+    tested: tuple[Arm, ...] = ()
+    asked: tuple[Arm, ...] = ()
+    rivals: tuple[Arm, ...] = ()
+
+    @property
+    def others(self) -> tuple[Arm, ...]:
+        """The study's arms that did not get the asked treatment."""
+        return tuple(arm for arm in self.tested if arm not in self.asked)
+
+
+def cast_arms(question: Question, record: Record) -> Cast:
+    """Find the question's treatment and comparator among the arms, or else in the text."""
+    study, sought = read_study(record), seek(question.treatment)
+    text = f"{record.title}\n{record.abstract}"
+    if sought and not sought.places(text):
+        return Cast("absent")
+    arms = _with_own_names(list(study.arms), sought, text)
+    asked = [arm for arm in arms if not arm.control and _holds(sought, arm)]
+    part: Part = "tested"
+    if asked:
+        part, asked = _part_among(question, study, arms, asked)
+    elif sought:
+        if any(sought.places(phrase.text) for phrase in study.shared):
+            return Cast("in every arm")
+        if not _is_subject(sought, record, study):
+            return Cast("mentioned")
+        asked = _arms_named(sought, text, arms) or _arms_around(sought, text, arms)
+        arms += [arm for arm in asked if arm not in arms]
+    rivals = _rivals(question, text, [arm for arm in arms if arm not in asked], arms)
+    arms += [arm for arm in rivals if arm not in arms]
+    tested = tuple(arms)
+    # A trial's other drugs are rescue drugs or outcomes, but a review may speak of any treatment.
+    if study.review or len(study.arms) < 2:
+        arms += _other_treatments(text, arms)
+    if not sought:
+        asked = [arm for arm in arms if not arm.control]
+    return Cast(part, tuple(arms), tested, tuple(asked), tuple(rivals))
+
+
+def _holds(sought: Sought, arm: Arm) -> bool:
+    names = (*arm.names, *(phrase.text for phrase in arm.phrases if " plus " in sought.phrase))
+    return any(sought.places(name) for name in names)
+
+
+def _with_own_names(arms: list[Arm], sought: Sought, text: str) -> list[Arm]:
+    """The arms, each with the text's other names for its drug: "paracetamol" for "acetaminophen"."""
+    written: dict[str, dict[str, None]] = {}
+    for term in terms.find_terms(text):
+        written.setdefault(term.concept, {})[text[term.start : term.end]] = None
+    taken = {name.lower() for arm in arms for name in arm.names}
+    for index, arm in enumerate(arms):
+        if concept := terms.lookup(arm.name):
+            more = [name for name in written.get(concept.name, ()) if name.lower() not in taken]
+            arms[index] = replace(arm, aliases=(*arm.aliases, *more))
+    return arms
+
+
+def _part_among(
+    question: Question, study: Study, arms: list[Arm], asked: list[Arm]
+) -> tuple[Part, list[Arm]]:
+    if question.open or study.review:
+        return "tested", asked
+    rival = seek(question.comparator)
+    asked = [arm for arm in asked if not _holds(rival, arm)] or asked
+    others = [arm for arm in arms if arm not in asked]
+    if not others and len(asked) > 1:
+        return "in every arm", asked
+    if " plus " in question.treatment:
+        return "tested", asked
+    sought = seek(question.treatment)
+    partners = {arm: [part for part in _ingredients(arm) if not sought.places(part)] for arm in asked}
+    if alone := [arm for arm in asked if not partners[arm]]:
+        return "tested", alone
+    given = [{part.lower() for part in _ingredients(arm)} for arm in others]
+    added = [arm for arm in asked if any({part.lower() for part in partners[arm]} <= held for held in given)]
+    return ("added", added) if added else ("in a combination", asked)
+
+
+def _ingredients(arm: Arm) -> list[str]:
+    return [part.strip() for part in _pattern("combined").split(arm.name)]
+
+
+def _is_subject(sought: Sought, record: Record, study: Study) -> bool:
+    """Whether a treatment that is in no arm, as they were read, is still what the record is about."""
+    if sought.places(record.title):
+        return True
+    spans, places = split_sentences(record.abstract), sought.places(record.abstract)
+    opening = spans[0].end if len(spans) > 3 else 0
+    stated = [
+        span
+        for span in spans
+        if span.part != "background"
+        and span.end > opening
+        and any(span.start <= at < span.end for at, _ in places)
+    ]
+    arms_known = len(study.arms) > 1 and not study.review
+    return len(stated) >= (min(3, len(spans)) if arms_known else 1)
+
+
+def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
+    """New arms for the words by which the text names a treatment, one for each member of a class."""
+    taken = find_mentions(text, arms)
+    known = {(term.start, term.end): term.concept for term in terms.find_terms(text)}
+    names: dict[str, dict[str, None]] = {}
+    for start, end in sought.places(text):
+        if not any(found.start <= start and end <= found.end for found in taken):
+            concept = known.get((start, end), "")
+            member = concept if concept in terms.members(sought.phrase) else ""
+            names.setdefault(member, {})[text[start:end]] = None
+    return [_arm(list(written)) for written in names.values()]
+
+
+def _arms_around(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
+    places = sought.places(text)
+    mentions = find_mentions(text, arms)
+    around = (m.arm for m in mentions if any(m.start <= start and end <= m.end for start, end in places))
+    return [arm for arm in dict.fromkeys(around) if arm in arms]
+
+
+def _rivals(question: Question, text: str, others: list[Arm], arms: list[Arm]) -> list[Arm]:
+    if _pattern("no-treatment").search(question.comparator):
+        return [arm for arm in others if arm.control] or [
+            *{found.arm for found in find_mentions(text, arms) if found.arm.control}
+        ]
+    sought = seek(question.comparator)
+    return [arm for arm in others if _holds(sought, arm)] or _arms_named(sought, text, arms)
+
+
+def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
+    taken = find_mentions(text, arms)
+    names: dict[str, dict[str, None]] = {}
+    for term in terms.find_terms(text):
+        free = not any(found.start < term.end and term.start < found.end for found in taken)
+        if (
+            free
+            and term.kind in ("drug", "procedure")
+            and not _pattern("idle").fullmatch(text[term.start : term.end])
+        ):
+            names.setdefault(term.concept, {})[text[term.start : term.end]] = None
+    return [_arm(list(written)) for written in names.values()]
+
+
+def _arm(names: list[str]) -> Arm:
+    name = next((name for name in names if not name.rstrip("s").isupper()), names[0])
+    shown = " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in name.split())
+    return Arm(shown, tuple(other for other in names if other.lower() != shown.lower()))

@@ -1,0 +1,99 @@
+"""Whether a study is of the asked condition, people and outcome."""
+
+from functools import partial
+
+from evidenceqa import terms
+from evidenceqa.patterns import pattern, pattern_sources
+from evidenceqa.question import Question
+from evidenceqa.reading.study import read_study
+from evidenceqa.records import Record
+from evidenceqa.screening.phrases import seek
+from evidenceqa.text.sentences import split_sentences
+
+OTHER_CONDITION = "for another condition"
+RELATED_CONDITION = "for a related or broader condition"
+OTHER_PEOPLE = "in other people than those asked about"
+NOT_PREVENTION = "about treatment, not prevention"
+OTHER_OUTCOME = "does not report the asked outcome"
+UNNAMED_CONDITION = "does not name the condition"
+
+_pattern = partial(pattern, "screening")
+
+
+def mismatch(question: Question, record: Record) -> str:
+    """How the study's setting differs from the question's, or "" where it does not."""
+    text, focus = f"{record.title}\n{record.abstract}", _focus(record)
+    if reason := _condition(question, record, text, focus):
+        return reason
+    if _other_people(question, record, text):
+        return OTHER_PEOPLE
+    if question.outcome and not seek(question.outcome).reported(text):
+        return OTHER_OUTCOME
+    if _pattern("prevention").search(question.text) and " or treat" not in question.text:
+        treats = _pattern("acute-treatment").search(focus) and not _pattern("prevention").search(focus)
+        if question.open and (treats or not _pattern("preventive").search(text)):
+            return NOT_PREVENTION
+    return ""
+
+
+def centrality(question: Question, record: Record) -> float:
+    """How much of the question the record's title, or else its opening, holds: from 0 to 1."""
+    heading = record.title or record.abstract[:300]
+    parts = (
+        question.treatment,
+        question.comparator,
+        question.condition,
+        question.outcome,
+        question.population,
+    )
+    shares = [seek(part).share(heading) for part in parts if part]
+    return sum(shares) / len(shares) if shares else 0.0
+
+
+def _focus(record: Record) -> str:
+    """What a record says that it is about: its title, aim, population and last words."""
+    spans = split_sentences(record.abstract)
+    aims = [span for span in spans if span.part == "background"][-1:] or spans[:2]
+    stated = (record.abstract[span.start : span.end] for span in (*aims, *spans[-1:]))
+    return "\n".join([record.title, str(read_study(record).population or ""), *stated])
+
+
+def _condition(question: Question, record: Record, text: str, focus: str) -> str:
+    sought = seek(question.condition)
+    if not sought:
+        return ""
+    held, stated = sought.share(text), sought.share(focus)
+    subject = f"{record.title}\n{read_study(record).population or ''}"
+    if held > 0.65:
+        # With no title, and in a few sentences, a word is not said in passing.
+        brief = not record.title and len(split_sentences(record.abstract)) < 6
+        if stated > 0.65 or brief or len(sought.places(text)) > 2:
+            return RELATED_CONDITION if sought.opposed(subject) else ""
+        return RELATED_CONDITION if stated >= 0.5 or not question.open else OTHER_CONDITION
+    if stated >= 0.5:
+        return RELATED_CONDITION
+    # "Does it lower cholesterol?" has an outcome in the place of its condition.
+    if not question.open and len(question.condition.split()) == 1 and sought.measured(text):
+        return ""
+    return OTHER_CONDITION if question.open or _names_a_condition(text, subject) else UNNAMED_CONDITION
+
+
+def _names_a_condition(text: str, subject: str) -> bool:
+    """Whether a text names a disease, beyond the symptoms and events that any trial may count."""
+    diseases = (term for term in terms.find_terms(text) if term.kind == "disease")
+    return bool(_pattern("having").search(subject)) or any(
+        not _pattern("symptom").fullmatch(text[term.start : term.end]) for term in diseases
+    )
+
+
+def _other_people(question: Question, record: Record, text: str) -> bool:
+    groups = [_pattern(name) for name in pattern_sources("screening") if name.startswith("people-")]
+    asked = [group for group in groups if group.search(f"{question.population} {question.condition}")]
+    described = record.title or read_study(record).population
+    if asked and described and not any(group.search(text) for group in asked):
+        return True
+    adults = _pattern("adults")
+    if not asked and adults.search(question.text) and not adults.search(text):
+        return bool(_pattern("people-children").search(record.title))
+    named = [term for term in terms.find_terms(question.population) if term.kind == "disease"]
+    return any(seek(question.population[term.start : term.end]).share(text) < 0.5 for term in named)
