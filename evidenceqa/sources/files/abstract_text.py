@@ -7,94 +7,103 @@ from typing import TextIO
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import CUT_SHORT, Entry, Flaw, pieces
 from evidenceqa.sources.files.fields import LAYOUTS, Found, drop_unfinished, make_record
+from evidenceqa.text.sentences import split_sentences
 
-# A wrapped line may also begin with a number, but it follows no blank line and cites no year.
-_CITATION = r"[^\n]{0,200}?(?:\n[^\n]{1,200}?)?[.\]]\s{1,3}(?:1[89]|20)\d\d\b"
-OPENING = re.compile(rf"(?:\A\s{{0,9}}|\n[ \t]{{0,9}}\n)(?:\d{{1,6}}[.:] )(?={_CITATION})")
-IDENTIFIERS = re.compile(r"^PMID: (\d+)", re.M)
-
-_NUMBERED = re.compile(r"\n[ \t]{0,9}\n\d{1,6}[.:] (?=\S)")
-_NUMBER = re.compile(r"\s*\d{1,6}[.:] ")
+# A wrapped line may begin like a record's number, so it is the PMID that parts two records.
+_PMID = re.compile(r"\nPMID: (\d{1,9})(?= {0,9}(?:\[|\n|$))")
+_NUMBER = re.compile(r"\d{1,6}[.:] (?=\S)")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _DOI = re.compile(r"^DOI: (\S+)|\bdoi:\s+(\S+)", re.M)
-_JOURNAL_AND_YEAR = re.compile(r"(.{1,200}?)\. ((?:1[89]|20)\d\d)\b")
+_CITATION = re.compile(r"(?!In: |Conflict )(.{1,200}?)\.\s{1,3}((?:1[89]|20)\d\d)\b", re.S)
+_RETRACTED = "RETRACTED ARTICLE"
 _LABELLED_LINE = re.compile(r"(?<=[.)\]?]) ?\n(?=[A-Z][A-Z ,&/-]{2,60}: )")
-_LINKS = {
+_LINK = re.compile(r"[A-Z][a-z]+(?: [A-Za-z]+){0,4} (?:in|of|on|for|from) *\n +(?=\S)")
+_LINK_TAGS = {
     "Retraction in": "RIN",
     "Retraction of": "ROF",
     "Erratum in": "EIN",
     "Expression of concern in": "ECI",
     "Update in": "UIN",
 }
-_LINK = re.compile(r"[A-Z][a-z]+(?: [A-Za-z]+){0,4} (?:in|of|on|for|from) *\n +(?=\S)")
-_ASIDE = re.compile(
-    r"Author information:|Collaborators:|\[Article in |Publisher:|Plain Language Summary:|Conflict of interest"
-    r"|(?:DOI|PMCID|PMID): |Copyright\b|\(c\) ?\d|©|Published by |This article is protected by copyright"
-    r"|.{0,150}(?:©|All rights reserved\.$)",
-    re.I,
+_ASIDES = (
+    "Author information:",
+    "Collaborators:",
+    "[Article in ",
+    "DOI: ",
+    "PMCID: ",
+    "In: ",
+    "Copyright",
+    "©",
 )
-_LONGEST_NOTICE = 700
+_AFTER_ABSTRACT = ("Publisher:", "Plain Language Summary:", "Conflict of interest")
+_AFFILIATIONS = re.compile(r"\(\d+\)|\(#\)|\[No authors listed\]")
+_LONGEST_NOTICE = 400
 
 
 def read_abstract_text(text: TextIO) -> Iterator[Entry]:
     line, held = 0, ""
-    for piece in pieces(text, _NUMBERED):
-        # A numbered paragraph inside an abstract opens no record: the PMID closes one.
-        if OPENING.match(piece[:500]) or IDENTIFIERS.search(held[-5000:]) or not _NUMBER.match(held):
-            yield from _entries(line, held)
-            line, held = line + held.count("\n"), ""
-        held += piece
-    yield from _entries(line, held)
+    for piece in pieces(text, _PMID):
+        if pmid := _PMID.match(piece):
+            start, paragraphs = _paragraphs(held, line)
+            yield f"line {start}", _record(paragraphs, pmid[1])
+        line, held = line + held.count("\n"), piece
+    start, paragraphs = _paragraphs(held, line)
+    if paragraphs and _NUMBER.match(paragraphs[0]):
+        yield f"line {start}", CUT_SHORT
+        yield f"line {start}", _record(paragraphs, "")
 
 
-def _entries(line: int, block: str) -> Iterator[Entry]:
-    pmid = IDENTIFIERS.search(block)
-    if pmid or _NUMBER.match(block):
-        place = f"line {line + block[: len(block) - len(block.lstrip())].count(chr(10))}"
-        if not pmid:
-            yield place, CUT_SHORT
-        yield place, _record(block, pmid)
+def _paragraphs(block: str, line: int) -> tuple[int, list[str]]:
+    """A record's first line and its paragraphs, less the end of the record before it."""
+    paragraphs = [text for text in map(str.strip, _BLANK_LINE.split(block)) if text]
+    if _PMID.match(block):
+        paragraphs = [text for text in paragraphs[1:] if not text.startswith(_AFTER_ABSTRACT)]
+    opens = [bool(_NUMBER.match(text) or _CITATION.match(text)) or text == _RETRACTED for text in paragraphs]
+    # A book's chapter opens with its title, and has a number only among other records.
+    is_book = any(text.startswith("In: ") for text in paragraphs) and not _NUMBER.match(paragraphs[0])
+    paragraphs = paragraphs[opens.index(True) if any(opens) and not is_book else 0 :]
+    return line + block.count("\n", 0, block.find(paragraphs[0]) if paragraphs else 0), paragraphs
 
 
-def _record(block: str, pmid: re.Match[str] | None) -> Record | Flaw:
-    number = _NUMBER.match(block)
-    body = block[number.end() if number else 0 : pmid.start() if pmid else None]
-    paragraphs = [paragraph.strip() for paragraph in _BLANK_LINE.split(body) if paragraph.strip()]
-    found: Found = {"PMID": [pmid[1]] if pmid else [], "AID": []}
-    if paragraphs and paragraphs[0].startswith("RETRACTED ARTICLE"):
+def _record(paragraphs: list[str], pmid: str) -> Record | Flaw:
+    found: Found = {"PMID": [pmid], "AB": []}
+    if paragraphs and (number := _NUMBER.match(paragraphs[0])):
+        paragraphs[0] = paragraphs[0][number.end() :]
+    if paragraphs and paragraphs[0].startswith(_RETRACTED):
         found["PT"] = ["Retracted Publication"]
-        paragraphs[0] = paragraphs[0].removeprefix("RETRACTED ARTICLE").strip()
-        paragraphs = list(filter(None, paragraphs))
+        paragraphs = list(filter(None, [paragraphs[0].removeprefix(_RETRACTED).strip(), *paragraphs[1:]]))
     if len(paragraphs) < 2:
         return Flaw("it has no title")
-    citation, title, *rest = paragraphs
-    if source := _JOURNAL_AND_YEAR.match(" ".join(citation.split())):
-        found["TA"], found["DP"] = [source[1]], [source[2]]
+    if citation := _CITATION.match(paragraphs[0]):
+        found["TA"], found["DP"] = [citation[1]], [citation[2]]
     else:
-        # A book chapter opens with its title and authors, and cites the book after them.
-        book = next((paragraph for paragraph in rest if paragraph.startswith("In: ")), "")
-        title, rest = citation, [title, *(paragraph for paragraph in rest if paragraph != book)]
-        found["DP"] = [book or rest[0]]
+        found["DP"] = [text for text in paragraphs if text.startswith("In: ")]
+    title, *rest = paragraphs[1:] if citation else paragraphs
     found["TI"] = [title]
-    found["AID"] = ["".join(doi) for doi in _DOI.findall(f"{paragraphs[-1]}\n{citation}") if pmid]
     _add_body(found, rest)
-    if not pmid and found["AB"]:
+    if pmid:
+        found["AID"] = ["".join(doi) for doi in _DOI.findall(f"{paragraphs[-1]}\n{paragraphs[0]}")]
+    elif found["AB"]:
         drop_unfinished(found, "AB", LAYOUTS["medline"])
     return make_record(found, LAYOUTS["medline"])
 
 
 def _add_body(found: Found, paragraphs: list[str]) -> None:
-    found["AB"] = []
     is_past_abstract = False
     for paragraph in paragraphs:
         line = " ".join(paragraph.split())
+        is_past_abstract = is_past_abstract or line.startswith(_AFTER_ABSTRACT)
         if link := _LINK.match(paragraph):
-            if tag := _LINKS.get(link[0].strip()):
+            if tag := _LINK_TAGS.get(link[0].strip()):
                 found[tag] = [paragraph[link.end() :]]
-        elif (aside := _ASIDE.match(line)) and ("©" not in aside[0][1:] or len(line) < _LONGEST_NOTICE):
-            is_past_abstract |= line.startswith(("Publisher:", "Plain Language Summary:"))
-        elif "AU" not in found:
-            names = re.sub(r"\(\d+\)|\(#\)|\[No authors listed\]", "", line)
-            found["AU"] = re.split("[,;] ", names)
-        elif not is_past_abstract:
+        elif is_past_abstract or line.startswith(_ASIDES):
+            continue
+        elif "AU" not in found and not found["AB"] and _lists_authors(line):
+            found["AU"] = re.split("[,;] ", _AFFILIATIONS.sub("", line))
+        elif len(line) > _LONGEST_NOTICE or split_sentences(line):
             found["AB"].append(_LABELLED_LINE.sub("\n\n", paragraph))
+
+
+def _lists_authors(line: str) -> bool:
+    words = _AFFILIATIONS.sub("", line).split()
+    return 2 * sum(word.islower() for word in words) <= len(words)

@@ -14,10 +14,13 @@ from evidenceqa.sources.files.fields import NAMED, Found, make_record, plain_nam
 _MACRO = re.compile(
     r"""\\(?:[`'^"~=.]|[cvuHkrd](?=[{ ]))\s?(?:\{\\?\w\}|\\?\w)|\\[A-Za-z]{1,30}(?:\{\})?|\\[^A-Za-z]"""
 )
-_MATHEMATICS = re.compile(r"(?<!\\)\$(?!\d[^$\\^_]{0,200} [^$\\^_]{0,200}\$)([^$]{1,200})(?<![\\ ])\$(?!\d)")
+# In "cost $120 and $90" there is none.
+_MATHEMATICS = re.compile(r"(?<!\\)\$(?:([^$\d\s][^$]{0,200})(?<![\\ ])\$|(\d[^$ ]{0,60})\$(?!\d))")
 _RAISED = re.compile(r"(?:\\textsuperscript|(?<!\\)\^)\{([^{}]{1,60})\}")
 _LOWERED = re.compile(r"(?<!\\)_(?=\{)")
 _STYLE = re.compile(r"\\(?:text(?:it|bf|rm|sc|sf|tt|subscript)|emph|math[a-z]{2}|ensuremath|mbox|url)(?=\{)")
+# pylatexenc lacks these, which Zotero writes in every p-value.
+_SIGNS = {r"\textless": "<", r"\textgreater": ">"}
 _AND = re.compile(r"\sand\s", re.I)
 
 # It logs each damaged entry, which the report lists.
@@ -60,13 +63,15 @@ def _surname_first(author: str) -> str:
 
 
 def _plain(latex: str) -> str:
-    text = _RAISED.sub(r"<sup>\1</sup>", _LOWERED.sub("", _MATHEMATICS.sub(r"\1", latex)))
+    text = _RAISED.sub(r"<sup>\1</sup>", _LOWERED.sub("", _MATHEMATICS.sub(r"\1\2", latex)))
     text = _MACRO.sub(lambda macro: _character(macro[0]), _STYLE.sub("", text))
     return text.replace("{", "").replace("}", "")
 
 
 @lru_cache(maxsize=1024)
 def _character(macro: str) -> str:
+    if sign := _SIGNS.get(macro.removesuffix("{}")):
+        return sign
     from pylatexenc.latex2text import LatexNodes2Text
 
     try:

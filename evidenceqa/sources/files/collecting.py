@@ -2,8 +2,9 @@
 
 import io
 import os
+import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from evidenceqa.sources.files.streaming import PathName, list_files, note_on, op
 
 MOST_RECORDS = 500_000
 MOST_SKIPPED = 10_000
+_FENCE = re.compile(r"^```\w*$", re.M)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +43,8 @@ Source = PathName | Upload | Pasted | Record
 def read(*sources: Source | Iterable[Source], deduplicate: bool = True) -> Records:
     """Read files and folders, each by what it holds, and merge the copies of each publication.
 
-    A source may also be an ``Upload``, ``Pasted`` text (as is any string with a line break), a record, or a
-    list of these. A file that is named and cannot be read raises EvidenceError. One that lies in a folder is
+    A source may also be an ``Upload``, ``Pasted`` text (as is any string with a line break), a record,
+    a data frame, or a list of these. A file that is named and cannot be read raises EvidenceError. One that lies in a folder is
     skipped, as is a damaged record, and ``.report`` says so.
 
     >>> records = read("PMID- 12\\nTI  - Rest for sprains.\\nAB  - Pain fell.\\n")
@@ -61,7 +63,9 @@ def _each(sources: Iterable[object]) -> Iterator[Source]:
     for source in sources:
         if isinstance(source, str | os.PathLike | Upload | Pasted | Record):
             yield Pasted(source) if isinstance(source, str) and "\n" in source.strip() else source
-        elif isinstance(source, Iterable) and not isinstance(source, bytes | bytearray | io.IOBase):
+        elif hasattr(source, "columns") and hasattr(source, "to_csv"):
+            yield Pasted(source.to_csv(), "data frame")
+        elif isinstance(source, Iterable) and not isinstance(source, bytes | bytearray | Mapping | io.IOBase):
             yield from _each(source)
         else:
             raise EvidenceError(f"Cannot read a value of type {type(source).__name__}. Give a file's path.")
@@ -81,8 +85,7 @@ class _Collection:
             self._found.append((f"given record {self._given}", source))
         elif isinstance(source, Pasted):
             with refusing(source.name):
-                text = textwrap.dedent(source.text.encode(errors="ignore").decode().replace("\r\n", "\n"))
-                self._take(source.name, *open_text(io.StringIO(text, newline=None)))
+                self._take(source.name, *open_text(io.StringIO(_as_copied(source.text))))
         elif isinstance(source, Upload):
             with refusing(source.name):
                 self._take(source.name, *open_bytes(io.BytesIO(source.data), source.name))
@@ -124,7 +127,7 @@ class _Collection:
                 notes.append(note_on(item, f"{name}, {place}"))
             if len(self._found) + len(found) > MOST_RECORDS:
                 raise _too_many()
-            if len(notes) > MOST_SKIPPED:
+            if len(notes) > MOST_SKIPPED + len(found):
                 raise Unreadable(f"more than the limit of {MOST_SKIPPED:,} records are damaged ({notes[0]})")
         if not found and (
             lost := [note for note in notes if note.kind == "skipped" or "cut short" in note.detail]
@@ -161,6 +164,12 @@ class _Collection:
                 places.append(place)
                 records.append(item)
         return places, records
+
+
+def _as_copied(pasted: str) -> str:
+    """Pasted text without the indent or the code fence that it stood in."""
+    text = io.StringIO(pasted.encode(errors="ignore").decode(), newline=None).read()
+    return textwrap.dedent(_FENCE.sub("", text))
 
 
 def _too_many() -> EvidenceError:

@@ -40,6 +40,14 @@ _TOO_LONG = (
 )
 
 
+def plain_spaces(text: str) -> str:
+    """Without what hides a tag: a web page's no-break spaces, and the byte-order marks of joined files."""
+    for odd, plain in (("\ufeff", ""), ("\xa0", " ")):
+        if odd in text:
+            text = text.replace(odd, plain)
+    return text
+
+
 def pieces(text: TextIO, opening: re.Pattern[str]) -> Iterator[str]:
     """Cut a stream before each match of ``opening``. The first piece is what precedes the first match.
 
@@ -47,8 +55,7 @@ def pieces(text: TextIO, opening: re.Pattern[str]) -> Iterator[str]:
     """
     held, searched = "\n", 0
     while chunk := text.read(_CHUNK):
-        # Files joined end to end have a byte-order mark at each seam.
-        held += chunk.replace("\ufeff", "")
+        held += plain_spaces(chunk)
         start = 0
         for match in opening.finditer(held, searched):
             yield held[start : match.start()]
@@ -75,4 +82,4 @@ def whole(text: TextIO) -> str:
         raise Unreadable(
             f"this format is limited to {MOST_RECORD_CHARACTERS:,} characters. Split it, or export it as RIS"
         )
-    return content.replace("\ufeff", "")
+    return plain_spaces(content)

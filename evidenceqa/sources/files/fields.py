@@ -15,7 +15,7 @@ Layout = Mapping[str, list[str]]
 
 LINKS = ("retraction_in", "retraction_of", "erratum_in", "concern_in", "update_in")
 _NOTED_TYPE = re.compile(rf"^(?:{values.TABLES['patterns']['noted_type']})(?= *$)", re.M)
-_NOTED_PMID = re.compile(r"(?:^|; )(?:PMID|PubMed(?: ID)?): ?(\d{1,9})\b", re.M)
+_NOTED_PMID = re.compile(r"^(?:PMID|PubMed(?: ID)?): ?(\d{1,9})\b", re.M)
 _NOTED_RETRACTION = re.compile(r"\bRetraction (in|of)\b ?(?:\(\w+\))?:? *(.{0,200})")
 _LINKED_PMID = re.compile(r"PMID:?\s+(\d+)")
 _PUBMED = re.compile(r"nlm|pubmed|medline", re.I)
@@ -58,7 +58,7 @@ def make_record(found: Found, layout: Layout) -> Record | Flaw:
 
 
 def drop_unfinished(found: Found, tag: str, layout: Layout) -> None:
-    """Mend the value in which a file breaks off: half a PMID names another paper, and half a sentence misleads."""
+    """Mend the value in which a file breaks off: half a PMID names another paper, half a sentence misleads."""
     last = found[tag][-1]
     if tag in layout["abstract"]:
         if finished := _LAST_STOP.match(last.rstrip()):
@@ -126,7 +126,7 @@ def _authors(texts: list[str]) -> tuple[str, ...]:
     if len(names) == 1 and "," in names[0]:
         # One cell may list "Author A, Author B" or "Author, A., Author, B.", or hold one "Author, Ann".
         parts = list(filter(None, map(str.strip, names[0].split(","))))
-        if all(_INITIALS.fullmatch(part.rpartition(" ")[2].rstrip(".")[:9]) for part in parts[:1]):
+        if parts and " " in parts[0] and _INITIALS.fullmatch(parts[0].rpartition(" ")[2]):
             names = parts
         elif len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
             names = list(map(", ".join, zip(parts[::2], parts[1::2], strict=True)))

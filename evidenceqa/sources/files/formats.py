@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import BinaryIO, TextIO, cast
 
-from evidenceqa.sources.files import tables
-from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable
+from evidenceqa.sources.files import headers
+from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable, plain_spaces
 from evidenceqa.sources.files.opening import NOT_TEXT, Unpacked, as_text, head_of
 
 _HEAD_CHARACTERS = 1 << 16
 _FEWEST_WORDS_IN_FILE = 20
+# A text may have a stray NUL, but a binary file has many.
+_CHARACTERS_FOR_EACH_NUL = 100
 _OTHER_FILES = {
     b"%PDF": "it is a PDF. Paste the abstract's text, or export the citation",
     b"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as .xlsx or CSV",
@@ -47,14 +49,14 @@ _XML = (
     ),
 )
 _MARKED = (
-    Format("MEDLINE", "tagged.read_medline", r"^(?i:PMID) ?- +\d"),
-    Format("RIS", "tagged.read_ris", r"^(?i:TY[ \t]{1,3}- *+\w)|^ER  -"),
+    Format("MEDLINE", "tagged.read_medline", r"^(?i:PMID) ?[-–] +\d"),
+    Format("RIS", "tagged.read_ris", r"^(?i:TY[ \t]{1,3}[-–] *+\w)|^ER  -"),
     Format(
         "Web of Science", "tagged.read_web_of_science", r"^(?i:PT \w++ *+\n++(?:AU|AF|TI|CA|BA|BE|GP|AN|UT) )"
     ),
     Format("BibTeX", "bibtex.read_bibtex", r"^ {0,9}@[A-Za-z]{3,20} ?[{(]"),
-    Format("JSON Lines", "json_lines.read_json_lines", r'\A\s*+\{ *+"'),
-    Format("JSON", "json_lines.read_json_list", r"\A\s*+(?:\[\s*+[{\[\]]|\{\s*+[\"}])"),
+    Format("JSON Lines", "json_lines.read_json_lines", r'^ {0,9}\{ *+"'),
+    Format("JSON", "json_lines.read_json_list", r"\A\s*+(?:\[\s*+[{\[\]]|\{ *+[\n}])"),
     Format(
         "list of PMIDs", "pasted.read_pmids", r"\A[\s,;]*+(?:(?i:PMID:? ?)?[1-9]\d{0,8}+(?:[\s,;]++|\Z))++\Z"
     ),
@@ -86,9 +88,9 @@ def open_bytes(data: BinaryIO, name: str) -> tuple[str, Iterator[Entry]]:
 
 def open_text(text: TextIO, name: str | None = None) -> tuple[str, Iterator[Entry]]:
     """As ``open_bytes``, for the text of the file ``name``, or for pasted text."""
-    head = text.read(_HEAD_CHARACTERS).replace("\ufeff", "")
+    head = plain_spaces(text.read(_HEAD_CHARACTERS))
     text.seek(0)
-    if "\0" in head:
+    if head.count("\0") * _CHARACTERS_FOR_EACH_NUL > len(head):
         raise Unreadable(NOT_TEXT)
     if not head.strip():
         raise Unreadable("it is empty")
@@ -107,16 +109,19 @@ def _recognise(head: str, name: str | None) -> Format:
     # The first mark wins, since an abstract or a note may quote another format.
     marks = [
         (match.start(), found)
-        for found in (_XML if is_markup else _MARKED)
+        for found in (_XML if is_markup else _XML + _MARKED)
         if (match := re.search(found.mark, head, re.M))
     ]
     if marks:
         start, found = min(marks, key=lambda mark: mark[0])
-        return _TABLE if not is_markup and tables.find_separator(head[:start], 2) else found
+        is_in_cell = (
+            not is_markup and headers.find_separator(head[:start]) and headers.is_plainly_a_table(head)
+        )
+        return _TABLE if is_in_cell else found
     if is_markup and (name is not None or head.lstrip().startswith("<?xml")):
-        root = re.search(r"<([A-Za-z][\w:.-]{0,40})", head)
-        raise Unreadable(f"it is a web page, or XML of another kind (<{root[1] if root else ''}>). {_REMEDY}")
-    if tables.find_separator(head, 2):
+        root = "".join(re.findall(r"<([A-Za-z][\w:.-]{0,40})", head)[:1])
+        raise Unreadable(f"it is a web page, or XML of another kind (<{root}>). {_REMEDY}")
+    if headers.is_plainly_a_table(head):
         return _TABLE
     if re.search(_PUBMED_TEXT.mark, head.lstrip(), re.M) and re.search(r"\nPMID: \d", head):
         return _PUBMED_TEXT
@@ -126,12 +131,12 @@ def _recognise(head: str, name: str | None) -> Format:
 def _unmarked(head: str, name: str | None) -> Format:
     """Prose and a table of one column look alike, so only here does the file's name count."""
     may_be_prose = name is None or name.endswith((".txt", ".text", ".md"))
-    if not may_be_prose and tables.find_separator(head):
+    if not may_be_prose and headers.find_separator(head):
         return _TABLE
-    if header := tables.likely_header(head):
-        raise tables.unknown_columns(header)
+    if header := headers.unknown_header(head, may_be_prose):
+        raise headers.unknown_columns(header)
     if name is not None and name.endswith((".csv", ".tsv")):
-        raise tables.unknown_columns(head.strip().splitlines()[:1])
+        raise headers.unknown_columns(re.split("[,;\t]", head.strip().partition("\n")[0]))
     if name is None or (may_be_prose and len(head.split()) >= _FEWEST_WORDS_IN_FILE and "." in head):
         return _PROSE
     raise Unreadable(f"it holds no records in a known format. {_REMEDY}")

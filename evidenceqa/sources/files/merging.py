@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ _NOT_WORD = re.compile(r"[\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # Thousands of unrelated papers are titled "Reply", so each is compared with only so many of its namesakes.
 _MOST_NAMESAKES = 20
+_LONGEST_STUB = 200
+_SAME_ABSTRACT = 0.8
 
 
 class Merge(NamedTuple):
@@ -31,7 +33,7 @@ def merge(records: Sequence[Record]) -> tuple[dict[int, Record], list[Merge]]:
     kept = dict(enumerate(records))
     merges = []
     for reason, key_of, are_one in _PASSES:
-        seen: dict[Hashable, list[int]] = {}
+        seen: dict[tuple[str, bool], list[int]] = {}
         for index, record in list(kept.items()):
             if not (key := key_of(record)):
                 continue
@@ -43,8 +45,18 @@ def merge(records: Sequence[Record]) -> tuple[dict[int, Record], list[Merge]]:
                 namesakes.append(index)
             else:
                 kept[into] = combine(kept[into], kept.pop(index))
-                merges.append(Merge(index, into, reason))
+                merges.append(Merge(index, into, reason if record.title or key_of is not _text else "text"))
     return kept, merges
+
+
+def identity_keys(record: Record) -> tuple[str, str]:
+    """What copies have in common besides a PMID: the DOI, and the title and year or else the abstract."""
+    return _doi(record), _text(record)
+
+
+def are_copies(first: Record, second: Record) -> bool:
+    """Whether ``merge`` would make one record of these two."""
+    return len(merge([first, second])[0]) == 1
 
 
 def combine(first: Record, second: Record) -> Record:
@@ -64,8 +76,13 @@ def combine(first: Record, second: Record) -> Record:
 
 def titles_agree(first: Record, second: Record) -> bool:
     """Whether half the words of the shorter title, if there is one, are in the other."""
-    words, others = set(_words(first.title)), set(_words(second.title))
-    return 2 * len(words & others) >= min(len(words), len(others))
+    return _overlap(first.title, second.title) >= 0.5
+
+
+def _overlap(first: str, second: str) -> float:
+    """The share of the shorter text's words that the other has. An empty text agrees with any."""
+    words, others = set(_words(first)), set(_words(second))
+    return len(words & others) / min(len(words), len(others)) if words and others else 1.0
 
 
 def _fullness(record: Record) -> tuple[int, int]:
@@ -82,9 +99,9 @@ def _doi(record: Record) -> str:
     return (doi_in(record.doi) or record.doi).lower()
 
 
-def _title_and_year(record: Record) -> Hashable:
+def _text(record: Record) -> str:
     title = "".join(_words(record.title))
-    return title and (title, record.year)
+    return f"{title} {record.year}" if title else record.abstract
 
 
 def _differ(first: str, second: str) -> bool:
@@ -107,14 +124,18 @@ def _share_doi(first: Record, second: Record) -> bool:
 
 
 def _share_text(first: Record, second: Record) -> bool:
-    return not (_differ(first.pmid, second.pmid) or _differ(_doi(first), _doi(second))) and _authors_agree(
-        first, second
+    if _differ(first.pmid, second.pmid) or _differ(_doi(first), _doi(second)):
+        return False
+    # Two rows titled "Study" are two studies. But one copy of a paper may hold only a line of its abstract.
+    is_telling = first.year and " " in first.title
+    has_stub = min(len(first.abstract), len(second.abstract)) < _LONGEST_STUB
+    return _authors_agree(first, second) and bool(
+        (is_telling and has_stub) or _overlap(first.abstract, second.abstract) >= _SAME_ABSTRACT
     )
 
 
-_PASSES: tuple[tuple[str, Callable[[Record], Hashable], Callable[[Record, Record], bool]], ...] = (
+_PASSES: tuple[tuple[str, Callable[[Record], str], Callable[[Record, Record], bool]], ...] = (
     ("PMID", lambda record: record.pmid, lambda first, second: True),
     ("DOI", _doi, _share_doi),
-    ("title and year", _title_and_year, _share_text),
-    ("abstract", lambda record: "" if record.title else record.abstract, _share_text),
+    ("title and year", _text, _share_text),
 )

@@ -7,12 +7,9 @@ from evidenceqa.records import Record
 from evidenceqa.sources.files import values
 from evidenceqa.sources.files.entries import Deletion, Entry, Flaw
 from evidenceqa.sources.files.xml_records import Element, elements, text_of
-from evidenceqa.text.markup import PARAGRAPH
+from evidenceqa.text.markup import PARAGRAPH, normalise
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
-# Most of a record's bytes. The references must go in any case: their DOIs and PMIDs are other papers'.
-_UNREAD = ("ReferenceList", "History", "InvestigatorList", "GrantList", "ChemicalList")
-_CUTS = [(f"<{tag}>", f"</{tag}>") for tag in _UNREAD]
 _LINKS = {
     "RetractionIn": "retraction_in",
     "RetractionOf": "retraction_of",
@@ -28,6 +25,7 @@ _REPEATED = (
     *("AuthorList", "DescriptorName", "Keyword", "PublicationType", "ArticleId", "ELocationID"),
     *("AccessionNumber", "CommentsCorrections"),
 )
+_TAGS = (*_SINGLE, *_REPEATED)
 
 
 def read_pubmed_xml(text: TextIO) -> Iterator[Entry]:
@@ -41,32 +39,32 @@ def read_pubmed_xml(text: TextIO) -> Iterator[Entry]:
 
 
 def _trim(record: str) -> str:
-    for opening, closing in _CUTS:
-        if (end := record.rfind(closing)) > 0 and (start := record.find(opening, 0, end)) > 0:
-            # A book has a list of investigators or references in more than one place.
-            if opening == "<ReferenceList>" or record.find(closing, start) == end:
-                record = record[:start] + record[end + len(closing) :]
+    """Cut out the dates of processing and the references, which are most of a record and are never read."""
+    for tag in ("ReferenceList", "History"):
+        if (end := record.rfind(f"</{tag}>")) > 0 and (start := record.find(f"<{tag}>", 0, end)) > 0:
+            record = record[:start] + record[end + len(tag) + 3 :]
     return record
 
 
 def _record(article: Element) -> Record | Flaw:
     first: dict[Any, Element] = {}
-    for element in article.iter(_SINGLE):
-        first.setdefault(element.tag, element)
     keywords, types, doi, accessions = [], [], "", ""
     authors: tuple[str, ...] = ()
     links: dict[str, Any] = {}
-    for element in article.iter(_REPEATED):
+    for element in article.iter(_TAGS):
         tag = element.tag
         if tag == "DescriptorName":
             keywords.append(element.text or "")
+        elif tag in _SINGLE:
+            first.setdefault(tag, element)
         elif tag == "ArticleId" or tag == "ELocationID":
             if not doi and (element.get("IdType") or element.get("EIdType")) == "doi" and _is_own(element):
                 doi = values.doi_in(element.text or "")
         elif tag == "PublicationType":
             types.append(element.text or "")
         elif tag == "Keyword":
-            keywords.append(" ".join("".join(map(str, element.itertext())).split()))
+            text = normalise(text_of(element)) if len(element) else element.text or ""
+            keywords.append(" ".join(text.split()))
         elif tag == "AuthorList":
             if element.get("Type") != "editors":
                 authors = _authors(element)
@@ -82,9 +80,7 @@ def _record(article: Element) -> Record | Flaw:
         doi=doi,
         year=_year(first.get("ContributionDate", first.get("PubDate"))),
         authors=authors,
-        journal=_text(first, "MedlineTA", "ISOAbbreviation", "BookTitle", "Title").replace(
-            "<sup>®</sup>", "®"
-        ),
+        journal=normalise(_text(first, "MedlineTA", "ISOAbbreviation", "BookTitle", "Title")),
         language=_text(first, "Language"),
         publication_types=tuple(types),
         keywords=tuple(dict.fromkeys(filter(None, keywords))),
@@ -99,7 +95,7 @@ def _record(article: Element) -> Record | Flaw:
 
 
 def _is_own(identifier: Element) -> bool:
-    return next(identifier.iterancestors("Reference"), None) is None
+    return not any(ancestor.tag == "Reference" for ancestor in identifier.iterancestors())
 
 
 def _text(first: dict[Any, Element], *tags: str) -> str:
@@ -130,7 +126,7 @@ def _authors(authors: Element) -> tuple[str, ...]:
     names: list[str] = []
     for part in authors.iter("LastName", "Initials", "CollectiveName"):
         if part.tag != "Initials":
-            names.append(part.text or "")
+            names.append(normalise(text_of(part)) if len(part) else (part.text or "").strip())
         elif names and part.text:
             names[-1] += f" {part.text}"
     return tuple(names)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -32,7 +33,7 @@ def abstract_in(value: str) -> str:
 
 def pmid_in(value: str) -> str:
     """The PMID, if the value is one: bare, labelled, as an address, or as a spreadsheet shows a number."""
-    value = value.strip()
+    value = (value if value.isascii() else unicodedata.normalize("NFKC", value)).strip()
     if not value.isdecimal() and _GROUPED_DIGITS.fullmatch(value):
         value = re.sub(r"[.,]00?$|\D", "", value)
     match = _PMID.fullmatch(value)

@@ -16,7 +16,7 @@ Element = etree._Element
 
 _MATHML = "{http://www.w3.org/1998/Math/MathML}"
 _MATH_LAYOUTS = {"msup": "{}^{}", "mfrac": "{}/{}", "msubsup": "{}{}^{}", "mover": "{}"}
-_CLOSING = re.compile(r"</[\w:]{1,40}\s*>\s*$")
+_CLOSING = re.compile(r"</[\w:]{1,40}>|/>")
 
 
 def safe_parser() -> etree.XMLParser:
@@ -45,7 +45,7 @@ def elements(
                 yield f"record {number}", found
         if "--" in outside:
             in_comment = outside.rfind("<!--") > outside.rfind("-->")
-    if outside.strip()[-2:] != "/>" and not _CLOSING.search(outside[-200:]) and not opening.match(outside):
+    if not _CLOSING.search(outside) and not opening.match(outside):
         yield f"after record {number}", Flaw("the file is cut short, so records may be missing", lost=False)
 
 

@@ -33,9 +33,10 @@ class Cache:
                     return str(entry["reply"]), date
         return None
 
-    def put(self, request: object, reply: str, date: datetime) -> None:
+    def put(self, request: object, reply: str) -> None:
         if not self._folder:
             return
+        date = now()
         try:
             # What a clinician asks may be about a patient.
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)

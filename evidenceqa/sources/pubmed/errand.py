@@ -16,7 +16,7 @@ Progress = Callable[[str, int, int], None]
 Reply = TypeVar("Reply")
 
 # Fewer hits than this are "little", and widen the search.
-ENOUGH_HITS = 20
+ENOUGH_HITS = 10
 _BATCH = 200
 _SHARE_FOR_REVIEWS = 5
 
@@ -87,5 +87,5 @@ class Errand:
             utility, values, lambda body: (body, read(body)), lambda: self._progress(*stage)
         )
         if is_whole(reply):
-            self._cache.put(request, body, now())
+            self._cache.put(request, body)
         return reply

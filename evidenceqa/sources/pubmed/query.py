@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
 from evidenceqa.sources.pubmed.clauses import any_of, clause
@@ -32,7 +33,8 @@ def build_steps(question: Question) -> list[Step]:
         raise EvidenceError("The question has no words to search for. Name a treatment or a condition.")
     # Beside the treatment, one part says what the question is about: the harm, if it asks about one.
     order = ("outcome", "condition") if is_safety else ("condition", "outcome")
-    subject = next((name for name in (*order, "population") if parts[name]), "")
+    named = [name for name in order if terms.find_terms(getattr(question, name))]
+    subject = next((name for name in (*named, *order, "population") if parts[name]), "")
     parts["focus"] = _focus(question, parts)
     parts["design"] = _design(question)
     steps = [_step(parts, "")]
