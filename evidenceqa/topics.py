@@ -11,10 +11,16 @@ from evidenceqa.text.sentences import split_sentences
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A stretch of the expert's own wording, with the PMIDs that it cites (none: any of the topic's)."""
+    """A stretch of the expert's own wording, with the PMIDs that it cites (none: any of the topic's).
+
+    Once a summary is turned into an extract, each passage is one sentence, and ``matches`` holds the ids
+    of the sentences that it rests on. ``checked`` says that the user confirmed or corrected them.
+    """
 
     text: str
     pmids: tuple[str, ...] = ()
+    matches: tuple[str, ...] | None = None
+    checked: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -60,6 +66,11 @@ class Topic:
     def extract(self) -> tuple[TopicSentence, ...]:
         """The sentences that the expert's summary rests on, in source order."""
         return tuple(sentence for sentence in self.sentences if sentence.in_extract)
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether its sentences came with polarity and hedge labels."""
+        return any(sentence.polarity for sentence in self.sentences)
 
     @property
     def summary(self) -> str:

@@ -1,0 +1,108 @@
+"""The outcome and polarity SVMs under cross-validation (Niu, Zhu and Hirst, section 3.4)."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from evidenceqa.datasets.inquiries import make_folds
+from evidenceqa.reading.paper.features import FEATURE_SETS, checked_sets
+from evidenceqa.reading.paper.model import Task
+from evidenceqa.reading.paper.transformers import make_features, make_svm
+from evidenceqa.reading.sentence import POLARITIES
+from evidenceqa.topics import Topic, TopicSentence
+
+
+def given_class(sentence: TopicSentence, task: Task) -> str | None:
+    """The label that came with a sentence, in four classes or in two."""
+    if task == "polarity" or sentence.polarity in (None, "none"):
+        return sentence.polarity
+    return "outcome"
+
+
+def distinct_sentences(topics: Iterable[Topic]) -> list[TopicSentence]:
+    """The topics' sentences, with those of an abstract that is cited twice taken once."""
+    return list({sentence.id: sentence for topic in topics for sentence in topic.sentences}.values())
+
+
+@dataclass(frozen=True, repr=False)
+class Guesses:
+    """A classifier's class for each sentence, beside the given one."""
+
+    sentences: Sequence[TopicSentence]
+    classes: Sequence[str]
+    task: Task = "polarity"
+
+    def confusion(self) -> pd.DataFrame:
+        """Counts of the labelled sentences: given classes down, guesses across."""
+        names = POLARITIES if self.task == "polarity" else ("outcome", "none")
+        return pd.DataFrame(
+            [[len(self.cell(given, guess)) for guess in names] for given in names], names, names
+        )
+
+    def cell(self, given: str, guess: str) -> list[TopicSentence]:
+        """The sentences in one cell of the confusion matrix."""
+        pairs = zip(self.sentences, self.classes, strict=True)
+        return [
+            sentence for sentence, own in pairs if own == guess and given_class(sentence, self.task) == given
+        ]
+
+    def mistakes(self) -> pd.Series:
+        """For each labelled sentence, whether its guess is wrong, indexed by its abstract."""
+        pairs = [(s, own) for s, own in zip(self.sentences, self.classes, strict=True) if s.polarity]
+        wrong = [given_class(sentence, self.task) != own for sentence, own in pairs]
+        return pd.Series(wrong, [sentence.id.partition(":")[0] for sentence, _ in pairs], int)
+
+    def by_class(self) -> pd.DataFrame:
+        """Each class's size, precision and recall."""
+        counts = self.confusion()
+        right, given = counts.to_numpy().diagonal(), counts.sum(axis=1)
+        shares = {"precision %": 100 * right / counts.sum(), "recall %": 100 * right / given}
+        return pd.DataFrame({"sentences": given} | shares).rename_axis("class").reset_index()
+
+
+class CrossValidation:
+    """Guesses for each sentence from an SVM trained on the other folds' topics.
+
+    Sentences are vectorised once. Each fold then keeps the columns that ``make_svm`` would have kept from its
+    training sentences alone, so the guesses are those of the whole pipeline refitted.
+    """
+
+    def __init__(self, topics: Sequence[Topic], folds: int = 10) -> None:
+        parts = [distinct_sentences(fold) for fold in make_folds(topics, folds)]
+        self.sentences = [sentence for part in parts for sentence in part]
+        self._fold = np.repeat(np.arange(folds), list(map(len, parts)))
+        self._matrices: dict[tuple[str, bool], sparse.csr_matrix] = {}
+        self._guesses: dict[tuple[tuple[str, ...], Task], Guesses] = {}
+
+    def guesses(self, feature_sets: Iterable[str] = tuple(FEATURE_SETS), task: Task = "polarity") -> Guesses:
+        """The out-of-fold guesses with these feature sets."""
+        key = tuple(checked_sets(feature_sets)), task
+        if key not in self._guesses:
+            self._guesses[key] = Guesses(self.sentences, self._predict(*key), task)
+        return self._guesses[key]
+
+    def _predict(self, feature_sets: tuple[str, ...], task: Task) -> list[str]:
+        matrix, pipeline = self._matrix(feature_sets), make_svm(feature_sets)
+        least = pipeline["features"].transformer_list[0][1].min_count
+        given = np.array([given_class(sentence, task) or "" for sentence in self.sentences])
+        classes = np.empty(len(given), object)
+        for fold in np.unique(self._fold):
+            held = self._fold == fold
+            taught = ~held & (given != "")
+            known = matrix[:, matrix[taught].getnnz(axis=0) >= least]
+            classes[held] = pipeline[1:].fit(known[taught], given[taught]).predict(known[held])
+        return list(map(str, classes))
+
+    def _matrix(self, feature_sets: tuple[str, ...]) -> sparse.csr_matrix:
+        blocks = []
+        for name, transformer in make_features(feature_sets, min_count=1).transformer_list:
+            key = name, transformer.generalise
+            if key not in self._matrices:
+                self._matrices[key] = transformer.fit_transform(
+                    [sentence.text for sentence in self.sentences]
+                )
+            blocks.append(self._matrices[key])
+        return sparse.hstack(blocks, format="csr")
