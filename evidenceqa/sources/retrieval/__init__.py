@@ -10,8 +10,12 @@ from evidenceqa.sources.retrieval.ranking import rank
 _latest = MemoryIndex([])
 
 
-def search(question: str | Question, records: Iterable[Record], limit: int = 50) -> list[Record]:
+def search(
+    question: str | Question, records: Iterable[Record], limit: int = 50, *, rerank: bool = True
+) -> list[Record]:
     """The records that match a question, best first. The latest records' index is kept for the next question.
+
+    ``rerank=False`` skips the encoder, which only puts the first 16 in a better order.
 
     >>> records = [Record(title="Rest for sprains"), Record(title="Metoprolol after a heart attack")]
     >>> search("Do beta-blockers help in myocardial infarction?", records)
@@ -21,4 +25,4 @@ def search(question: str | Question, records: Iterable[Record], limit: int = 50)
     index, records = _latest, list(records)
     if index.held != records:
         index = _latest = MemoryIndex(records)
-    return rank(question, index, limit)
+    return rank(question, index, limit, rerank=rerank)

@@ -72,6 +72,15 @@ class MemoryIndex:
         data, starts = self._postings.tobytes(), (self._starts * POSTING.itemsize).tolist()
         return ((stem, data[starts[n] : starts[n + 1]]) for stem, n in sorted(self._numbers.items()) if stem)
 
+    def counts(self, title_weight: float) -> np.ndarray:
+        """How often each record (a row) holds each stem (a column). It is dense, so for few records only."""
+        table = np.zeros((len(self.held), len(self._numbers)), np.float32)
+        columns = np.repeat(np.arange(len(self._numbers)), np.diff(self._starts))
+        table[self._postings["slot"], columns] = (
+            self._postings["title"] * title_weight + self._postings["abstract"]
+        )
+        return table
+
     def _grades(self) -> np.ndarray:
         grades = np.array([_grade(record) for record in self.held], np.uint8)
         # New records have no publication types yet, and many exports have none at all.

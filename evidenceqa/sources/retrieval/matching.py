@@ -7,11 +7,11 @@ import numpy as np
 from evidenceqa.sources.retrieval.index import Index
 from evidenceqa.sources.retrieval.query import Aspect, Phrase
 
-_SATURATION = 2.0
-_TITLE_WEIGHT = 3.0
-_LENGTH_PULL = 0.6
+_SATURATION = 1.2
+TITLE_WEIGHT = 3.0
+_LENGTH_PULL = 0.75
 _MEMBER_WEIGHT = 0.7
-_SCATTERED_WEIGHT = 0.5
+_SCATTERED_WEIGHT = 0.7
 
 
 class Match(NamedTuple):
@@ -52,7 +52,7 @@ class Matcher:
         if stem not in self._words:
             postings = self._index.postings(stem)
             slots = postings["slot"].astype(np.intp)
-            counts = postings["title"] * np.float32(_TITLE_WEIGHT) + postings["abstract"] * self._scale[slots]
+            counts = postings["title"] * np.float32(TITLE_WEIGHT) + postings["abstract"] * self._scale[slots]
             filled = self._grades[slots] > 0
             self._words[stem] = (slots, counts) if filled.all() else (slots[filled], counts[filled])
         return self._words[stem]

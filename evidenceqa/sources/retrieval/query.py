@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
 from evidenceqa.question.model import Question
 from evidenceqa.sources.retrieval.tokens import stems
@@ -17,7 +18,7 @@ Role = Literal["frame", "word", "part", "condition", "treatment", "concept"]
 _FRAME = frozenset(stems(" ".join(word_list("question-frame") + word_list("function-words"))))
 _PREFIXED = re.compile(r"\b(anti|non|post|pre|peri|intra|multi|co(?=-))(-?)([a-z]{5,})", re.IGNORECASE)
 _ROLES: dict[str, Role] = {"disease": "condition", "drug": "treatment", "procedure": "treatment"}
-_MOST_ASPECTS = 40
+_LONGEST = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +33,12 @@ class Aspect:
     members: tuple[Phrase, ...] = ()
 
 
-def read_aspects(question: str | Question) -> list[Aspect]:
+def read_aspects(text: str) -> list[Aspect]:
     """The aspects of a question. All of it is plain words: there is no search syntax.
 
     >>> [(aspect.role, aspect.phrases[:2]) for aspect in read_aspects("Is Tylenol effective?")]
     [('treatment', (('tylenol',), ('acetaminophen',))), ('frame', (('effect',),))]
     """
-    text = _wording(question)
     aspects: dict[object, Aspect] = {}
     for term in find_terms(text):
         own = tuple(stems(text[term.start : term.end]))
@@ -52,12 +52,19 @@ def read_aspects(question: str | Question) -> list[Aspect]:
         if (word,) not in named:
             role = "frame" if word in _FRAME else "part" if any(word in name for name in named) else "word"
             aspects[word] = Aspect(role, ((word,), *variants.get(word, ())))
-    return list(aspects.values())[:_MOST_ASPECTS]
+    return list(aspects.values())
 
 
-def _wording(question: str | Question) -> str:
-    if isinstance(question, str):
-        return question
+def wording(question: str | Question) -> str:
+    """The words to search for."""
+    if not isinstance(question, Question):
+        if not isinstance(question, str):
+            raise EvidenceError(f"The question must be text, not {type(question).__name__}.")
+        if len(question) > _LONGEST:
+            raise EvidenceError(
+                f"The question is over {_LONGEST:,} characters long. Ask one thing at a time."
+            )
+        return question.encode(errors="replace").decode()
     # The user may have corrected a part to words that the question does not hold.
     parts = (
         question.treatment,
