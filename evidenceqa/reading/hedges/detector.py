@@ -1,0 +1,83 @@
+"""The default detector: a lookup of candidate cues, a linear model of their context, and one of their scope."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+
+from evidenceqa.locations import MODELS
+from evidenceqa.reading.hedges.candidates import Candidate, find_candidates, word_class
+from evidenceqa.reading.hedges.features import cue_features, nearby_words, scope_ends, scope_starts
+from evidenceqa.reading.hedges.scopes import punctuation_scopes
+from evidenceqa.reading.hedges.phrases import make_cue, token_spans, tokenize
+from evidenceqa.reading.sentence import Cue
+
+FILE_NAME = "hedges.json"
+# Scoring every boundary of every cue is quadratic, and a longer run of tokens is no real sentence.
+_LONGEST_SENTENCE = 250
+
+Weights = dict[str, float]
+
+
+@dataclass(frozen=True, repr=False)
+class Detector:
+    """Weights by feature. Those of the words near a cue are kept for each strength of cue."""
+
+    context: Weights
+    nearby: dict[str, Weights]
+    starts: Weights
+    ends: Weights
+
+    def is_hedged(self, sentence: str) -> bool:
+        """Whether the sentence holds a cue. This is quicker than finding the scopes too."""
+        return any(margin > 0 for _, margin in self.margins(tokenize(sentence)))
+
+    def find_cues(self, text: str, start: int, end: int) -> tuple[Cue, ...]:
+        """The cues of the sentence ``text[start:end]``, with offsets into ``text``."""
+        words = tokenize(text[start:end])
+        cues = [candidate for candidate, margin in self.margins(words) if margin > 0]
+        if not cues:
+            return ()
+        spans = token_spans(text, start, end)
+        return tuple(
+            make_cue(text, spans, cue[:2], scope)
+            for cue, scope in zip(cues, self.scopes(words, cues), strict=True)
+        )
+
+    def margins(self, words: Sequence[str]) -> Iterator[tuple[Candidate, float]]:
+        """Each candidate among these tokens, with the log-odds that it hedges."""
+        candidates = find_candidates(words)
+        for index, candidate in enumerate(candidates):
+            margin = _total(self.context, cue_features(words, candidates, index))
+            yield (
+                candidate,
+                margin + _total(self.nearby[candidate.kind.strength], nearby_words(words, candidate)),
+            )
+
+    def scopes(self, words: Sequence[str], cues: Sequence[Candidate]) -> list[tuple[int, int]]:
+        """For each cue, the first token of its scope and the token after it."""
+        if len(words) > _LONGEST_SENTENCE:
+            return punctuation_scopes(words, [cue[:2] for cue in cues])
+        classes = list(map(word_class, words))
+        return [
+            (
+                _best(self.starts, scope_starts(words, classes, cue), cue.first),
+                _best(self.ends, scope_ends(words, classes, cue), cue.after),
+            )
+            for cue in cues
+        ]
+
+
+@cache
+def load_detector() -> Detector:
+    """The shipped detector."""
+    return Detector(**json.loads((MODELS / FILE_NAME).read_bytes()))
+
+
+def _total(weights: Weights, features: Iterable[str]) -> float:
+    return sum(map(weights.get, features, repeat(0.0)))
+
+
+def _best(weights: Weights, places: Iterable[tuple[int, list[str]]], otherwise: int) -> int:
+    return max(places, key=lambda place: _total(weights, place[1]), default=(otherwise, []))[0]

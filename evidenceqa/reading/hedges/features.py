@@ -1,0 +1,151 @@
+"""What the detector sees: the context of a candidate cue, and of each place where its scope could stop."""
+
+from collections.abc import Iterator, Sequence
+
+from evidenceqa.reading.hedges.candidates import EDGE, Candidate, word_class
+
+_REACH = 25
+_VERBS = frozenset({"be", "have", "do", "modal", "stay"})
+_BREAKS = frozenset({",", ";", ":", "(", ")", "[", "]", "and", "or", "but", "because", "which", "including"})
+_OPENERS = _BREAKS | {"that", "whether", "thus"}
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+# This near to its cue a scope may stop after any word; further off, only where a phrase could end.
+_NEAR = 7
+
+
+def cue_features(words: Sequence[str], candidates: Sequence[Candidate], index: int) -> list[str]:
+    """The words and word classes beside ``candidates[index]``."""
+    first, after, (strength, grammar, family) = candidates[index]
+    phrase = " ".join(words[first:after])
+    l3, l2, l1 = [EDGE, EDGE, EDGE, *words[max(first - 3, 0) : first]][-3:]
+    r1, r2, r3 = [*words[after : after + 3], EDGE, EDGE, EDGE][:3]
+    cl1, cl2, cr1, cr2 = word_class(l1), word_class(l2), word_class(r1), word_class(r2)
+    before = candidates[index - 1].kind.family if index else EDGE
+    return [
+        strength,
+        family,
+        f"= {phrase}",
+        f"{phrase} L {cl1}",
+        f"{phrase} R {cr1}",
+        f"{family} l {l1}",
+        f"{family} r {r1}",
+        f"{family} ll {l2} {l1}",
+        f"{family} rr {r1} {r2}",
+        f"{family} l2 {l2}",
+        f"{family} l2 {l3}",
+        f"{family} r2 {r2}",
+        f"{family} r2 {r3}",
+        f"{family} L {cl1}",
+        f"{family} R {cr1}",
+        f"{family} LL {cl2} {cl1}",
+        f"{family} RR {cr1} {cr2}",
+        f"{family} LR {cl1} {cr1}",
+        f"{family} after {before}",
+        f"{grammar}: l {l1}",
+        f"{grammar}: r {r1}",
+        f"{grammar}: r2 {r2}",
+        f"{grammar}: LL {cl2} {cl1}",
+        f"{grammar}: RR {cr1} {cr2}",
+    ]
+
+
+def nearby_words(words: Sequence[str], candidate: Candidate) -> dict[str, None]:
+    """The distinct words within reach of a candidate, in order, so that sums over them are repeatable."""
+    return dict.fromkeys(words[max(candidate.first - _REACH, 0) : candidate.after + _REACH])
+
+
+def scope_starts(
+    words: Sequence[str], classes: Sequence[str], cue: Candidate
+) -> Iterator[tuple[int, list[str]]]:
+    """Each token at which the scope could start, from the cue outwards, with its features."""
+    first, after, (_, grammar, family) = cue
+    left = classes[first - 1] if first else EDGE
+    right, second, third = [*classes[after : after + 3], EDGE, EDGE, EDGE][:3]
+    # BioScope's scope takes in the subject of a passive or a raising verb.
+    passive = "been" in (right, second) and not {"-ed", "explain", "observe"}.isdisjoint((second, third))
+    form = f"{grammar} {passive} {right if right in ('to', 'that', 'whether') else ''}"
+    yield first, [
+        f"@ {form}",
+        f"@ {form} {left}",
+        f"@ {family}",
+        f"@ {family} L {left}",
+        f"@ {family} R {right}",
+        f"@ {grammar} {right} {second} {third}",
+        f"@ {grammar} rr {' '.join(words[after : after + 2])}",
+        f"@ {grammar} ll {' '.join(words[max(first - 2, 0) : first])}",
+    ]  # fmt: skip
+    group = _group(grammar)
+    depth, verbs, crossed = 0, 0, EDGE
+    for index in range(first - 1, -1, -1):
+        inner, outer = classes[index], classes[index - 1] if index else EDGE
+        depth -= _DEPTH.get(inner, 0)
+        verbs += inner in _VERBS and first - index > 2
+        if inner in _OPENERS:
+            crossed = inner
+        if depth == 0 and (first - index <= _NEAR or outer in _OPENERS or not index):
+            yield index, [
+                f"{group} {outer}",
+                f"{group} > {inner}",
+                f"{group} {outer} {inner}",
+                f"{group} w {words[index - 1] if index else EDGE}",
+                f"{group} {outer} crossed {crossed}",
+                f"{group} {outer} verbs {min(verbs, 2)}",
+                f"{group} {outer} {classes[index - 2] if index > 1 else EDGE} <",
+                f"{group} {outer} at {min(index, 5)}",
+                f"{grammar} far {(first - index).bit_length()}",
+            ]  # fmt: skip
+
+
+def scope_ends(
+    words: Sequence[str], classes: Sequence[str], cue: Candidate
+) -> Iterator[tuple[int, list[str]]]:
+    """Each token before which the scope could end, from the cue outwards, with its features."""
+    first, after, (_, grammar, family) = cue
+    last = _last_word(classes, after)
+    padded = [*classes[:last], EDGE, EDGE, EDGE]
+    left = classes[first - 1] if first else EDGE
+    group = _group(grammar)
+    clause = "that" in words[after - 1 : after + 1] or grammar == "question"
+    opening = classes[0] if "," not in classes[:first] else ","
+    depth, verbs, commas = 0, 0, 0
+    for index in range(after, last + 1):
+        inner, outer, next_, beyond = padded[index - 1 : index + 3]
+        if depth == 0 and (index - after <= _NEAR or outer in _BREAKS or outer in _VERBS or index == last):
+            finite = not _VERBS.isdisjoint(padded[index + 1 : index + 7])
+            yield index, [
+                f"{group} {outer}",
+                f"{family} {outer}",
+                f"{group} < {inner}",
+                f"{group} {inner} {outer}",
+                f"{group} {outer} > {next_}",
+                f"{outer} > {next_} {beyond}",
+                f"w {' '.join(words[index : index + 2])}",
+                f"{group} {outer} {clause} {min(verbs, 1)} {finite}",
+                f"{group} {outer} commas {min(commas, 2)}",
+                f"{group} {outer} opening {opening}",
+                f"{group} {outer} left {left}",
+                f"{group} {outer == EDGE} far {(index - after).bit_length()}",
+            ]  # fmt: skip
+        depth += _DEPTH.get(outer, 0)
+        verbs += outer in _VERBS
+        commas += outer == ","
+        if depth < 0:  # A cue in brackets governs nothing outside them.
+            return
+
+
+def _group(grammar: str) -> str:
+    return grammar if grammar in ("conjunction", "adjective", "predicate", "adverb") else "clause"
+
+
+def _last_word(classes: Sequence[str], after: int) -> int:
+    """The end of the sentence, less its closing marks and a citation such as [3, 4]."""
+    last = len(classes)
+    while last > after and classes[last - 1] in ".;:?!":
+        last -= 1
+    if classes[last - 1] == "]":
+        opened = last - 2
+        while opened > after and classes[opened] in ("0", ",", "–", "-"):
+            opened -= 1
+        if opened >= after and classes[opened] == "[":
+            return opened
+    return last

@@ -1,0 +1,139 @@
+"""A list of hedge keywords: the lookup to which Szarvas's classifier reduces (section 3.1.1)."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal, Self
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import MODELS
+from evidenceqa.reading.hedges.phrases import Phrases, make_cue, token_spans, tokenize
+from evidenceqa.reading.hedges.scopes import punctuation_scopes
+from evidenceqa.reading.sentence import Cue, Sentence
+from evidenceqa.writing import write_whole
+
+FILE_NAME = "hedges-keywords.json"
+_FORMAT = 1
+
+Verdict = Literal["accepted", "rejected", "unreviewed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Keyword:
+    """A phrase, with the classifier's probability of a hedge given that phrase alone.
+
+    ``count`` is the number of training sentences that hold it. ``source`` is "learned", "dictionary" or
+    "added". A phrase that the user added has no probability of its own, and is given 1.
+    """
+
+    phrase: str
+    probability: float = 1.0
+    count: int = 0
+    source: str = "added"
+    verdict: Verdict = "unreviewed"
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.phrase, str) and self.phrase.strip()):
+            raise EvidenceError(f"A keyword must be a word or a phrase, not {self.phrase!r}.")
+        if self.verdict not in ("accepted", "rejected", "unreviewed"):
+            raise EvidenceError(f"A verdict is accepted, rejected or unreviewed, not {self.verdict!r}.")
+        object.__setattr__(self, "phrase", " ".join(tokenize(self.phrase)))
+        object.__setattr__(self, "probability", float(self.probability))
+        object.__setattr__(self, "count", int(self.count))
+
+    @property
+    def used(self) -> bool:
+        """Whether it marks a hedge: a verdict decides, or else whether it is enough alone."""
+        return self.probability > 0.5 if self.verdict == "unreviewed" else self.verdict == "accepted"
+
+
+@dataclass(frozen=True, repr=False)
+class KeywordList:
+    """Keywords, and who reviewed them. A sentence is hedged when it holds one that is in use.
+
+    >>> keywords = KeywordList().review(accept=["may", "not clear"])
+    >>> [cue.text for cue in keywords.find_cues("It is not clear why.")]
+    ['not clear']
+    """
+
+    keywords: tuple[Keyword, ...] = ()
+    reviewers: tuple[str, ...] = ()
+
+    @property
+    def phrases(self) -> list[str]:
+        """The phrases in use."""
+        return [keyword.phrase for keyword in self.keywords if keyword.used]
+
+    def review(
+        self, *, accept: Iterable[str] = (), reject: Iterable[str] = (), reviewer: str = "user"
+    ) -> Self:
+        """A copy with these verdicts (section 3.1.2). An accepted phrase that is not listed is added."""
+        keywords = {keyword.phrase: keyword for keyword in self.keywords}
+        accepted, rejected = _phrases(accept), _phrases(reject)
+        if both := [phrase for phrase in rejected if phrase in accepted]:
+            raise EvidenceError(f"{both[0]!r} is both accepted and rejected. Choose one.")
+        if absent := [phrase for phrase in rejected if phrase not in keywords]:
+            raise EvidenceError(f"{absent[0]!r} cannot be rejected, since it is not in the list.")
+        keywords |= {p: replace(keywords.get(p) or Keyword(p), verdict="accepted") for p in accepted}
+        keywords |= {p: replace(keywords[p], verdict="rejected") for p in rejected}
+        reviewers = (*self.reviewers, reviewer) if accepted or rejected else self.reviewers
+        return replace(self, keywords=tuple(keywords.values()), reviewers=tuple(dict.fromkeys(reviewers)))
+
+    def is_hedged(self, sentence: str) -> bool:
+        """Whether the sentence holds a keyword that is in use."""
+        return any(self._lookup.find(tokenize(sentence)))
+
+    def find_cues(self, text: str, start: int = 0, end: int | None = None) -> tuple[Cue, ...]:
+        """The keywords of the sentence ``text[start:end]``, each with its scope to the sentence's end."""
+        words = tokenize(text[start:end])
+        cues = [(first, after) for first, after, _ in self._lookup.find(words)]
+        if not cues:
+            return ()
+        spans = token_spans(text, start, len(text) if end is None else end)
+        scopes = punctuation_scopes(words, cues)
+        return tuple(make_cue(text, spans, cue, scope) for cue, scope in zip(cues, scopes, strict=True))
+
+    def mark(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """The sentences of ``analyze``, or an answer's quotes, with this list's cues in place of their own."""
+        return [replace(s, cues=self.find_cues(s.record.abstract, s.start, s.end)) for s in sentences]
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the list as JSON, for ``load_keywords``."""
+        return write_whole(path, json.dumps({"format": _FORMAT, **asdict(self)}, indent=1) + "\n")
+
+    @cached_property
+    def _lookup(self) -> Phrases[None]:
+        return Phrases((phrase.split(), None) for phrase in self.phrases)
+
+    def __repr__(self) -> str:
+        review = f"reviewed by {' and '.join(self.reviewers)}" if self.reviewers else "not reviewed"
+        return f"<{len(self.keywords)} hedge keywords, {len(self.phrases)} in use, {review}>"
+
+
+def load_keywords(path: str | os.PathLike[str] | None = None) -> KeywordList:
+    """A list that ``KeywordList.save`` wrote. With no path, the shipped one, which is model-reviewed."""
+    if path is None:
+        return _shipped()
+    try:
+        saved = json.loads(Path(path).expanduser().read_bytes())
+        if saved["format"] > _FORMAT:
+            raise EvidenceError(f"{path} was saved by a newer evidenceqa. Upgrade to read it.")
+        return KeywordList(tuple(Keyword(**entry) for entry in saved["keywords"]), tuple(saved["reviewers"]))
+    except OSError as error:
+        raise EvidenceError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise EvidenceError(
+            f"{path} is not a saved keyword list. Make one with `evidenceqa hedges learn`."
+        ) from error
+
+
+@cache
+def _shipped() -> KeywordList:
+    return load_keywords(MODELS / FILE_NAME)
+
+
+def _phrases(phrases: Iterable[str]) -> list[str]:
+    return [Keyword(phrase).phrase for phrase in ([phrases] if isinstance(phrases, str) else phrases)]

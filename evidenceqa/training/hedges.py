@@ -1,0 +1,183 @@
+"""Training the default hedge detector on BioScope's cues and scopes and the clinical abstracts' flags."""
+
+import json
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from evidenceqa.datasets.abstracts import fetch_abstracts
+from evidenceqa.datasets.bioscope import MarkedSentence, fetch_bioscope
+from evidenceqa.locations import DATA
+from evidenceqa.reading.hedges.candidates import Candidate, Kind, find_candidates, word_class
+from evidenceqa.reading.hedges.detector import FILE_NAME, Detector, Weights
+from evidenceqa.reading.hedges.features import cue_features, nearby_words, scope_ends, scope_starts
+from evidenceqa.reading.hedges.phrases import token_spans, tokenize
+from evidenceqa.reading.sentence import Cue
+from evidenceqa.text.markup import normalise
+from evidenceqa.writing import write_whole
+
+# Chosen by cross-validation on BioScope's abstracts and the clinical training split.
+_CUE_PENALTY = 1.5
+_SCOPE_PENALTY = 2.0
+# A feature's scale sets how freely its weight may grow under the one penalty.
+_NEARBY_SCALE = {"firm": 0.25, "doubtful": 0.3, "disputed": 1.2}
+_CUE_SCALE = 2.0
+_EXAMPLE_WEIGHT = 3
+_SMALLEST_WEIGHT = 0.02
+_UNLISTED = Kind("doubtful", "verb", "unlisted")
+
+Flagged = tuple[str, bool]
+Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
+Places = Callable[[Sequence[str], Sequence[str], Candidate], Iterator[tuple[int, list[str]]]]
+
+
+def train(folder: Path) -> None:
+    """Write the detector, trained on all of BioScope and the clinical training split, into ``folder``."""
+    detector = fit_detector(fetch_bioscope("abstracts", "flybase", "bmc"), fetch_flagged())
+    write_whole(folder / FILE_NAME, json.dumps(asdict(detector), separators=(",", ":"), sort_keys=True))
+
+
+def fetch_flagged() -> list[Flagged]:
+    """Each sentence of the clinical training split, once, with whether it is flagged as hedged."""
+    abstracts = {abstract.pmid: abstract for abstract in fetch_abstracts("train")}
+    return [
+        (normalise(s.text), "h" in s.flags) for abstract in abstracts.values() for s in abstract.sentences
+    ]
+
+
+def load_examples() -> list[MarkedSentence]:
+    """The model-written sentences of data/labels/hedge-examples.txt. They mark cues but no scopes."""
+    sentences = []
+    for line in (DATA / "labels" / "hedge-examples.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            pieces = re.split(r"[][]", line)
+            spans = list(pairwise(accumulate(map(len, pieces))))[::2]
+            cues = tuple(Cue(text, *span, *span) for text, span in zip(pieces[1::2], spans, strict=True))
+            sentences.append(MarkedSentence("examples", "".join(pieces), cues))
+    return sentences
+
+
+def fit_detector(marked: Sequence[MarkedSentence], flagged: Sequence[Flagged]) -> Detector:
+    """A detector from sentences whose cues and scopes are marked, and sentences that only have a flag."""
+    return Detector(
+        *fit_cues(marked, flagged), fit_scope(marked, scope_starts, 0), fit_scope(marked, scope_ends, 1)
+    )
+
+
+def marked_cues(sentence: MarkedSentence) -> list[tuple[Candidate, tuple[int, int]]]:
+    """A sentence's marked cues, each with its scope, as ranges of tokens."""
+    spans = token_spans(sentence.text, 0, len(sentence.text))
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    candidates = find_candidates(tokenize(sentence.text))
+
+    def tokens(start: int, end: int) -> tuple[int, int]:
+        return bisect_left(ends, start + 1), bisect_left(starts, end)
+
+    cues = []
+    for cue in sentence.cues:
+        first, after = tokens(*cue.span)
+        kind = next((c.kind for c in candidates if c.first < after and first < c.after), _UNLISTED)
+        cues.append((Candidate(first, after, kind), tokens(*cue.scope)))
+    return cues
+
+
+def fit_cues(
+    marked: Sequence[MarkedSentence], flagged: Sequence[Flagged]
+) -> tuple[Weights, dict[str, Weights]]:
+    """Logistic regression over candidates, in bags of which at least one member hedges, or none does.
+
+    A flag does not say which of a sentence's candidates earned it, so they share one bag (a noisy OR).
+    """
+    rows: list[dict[str, float]] = []
+    bags: list[int] = []
+    labels: list[bool] = []
+
+    def add(members: list[dict[str, float]], label: bool) -> None:
+        if members:
+            rows.extend(members)
+            bags.extend([len(labels)] * len(members))
+            labels.append(label)
+
+    for sentence in [*marked, *load_examples() * _EXAMPLE_WEIGHT]:
+        cues = [cue for cue, _ in marked_cues(sentence)] if sentence.cues else []
+        for candidate, row in _cue_rows(sentence.text):
+            add([row], any(cue.first < candidate.after and candidate.first < cue.after for cue in cues))
+    for text, flag in flagged:
+        add([row for _, row in _cue_rows(text)], flag)
+    bag, hedged = np.array(bags), np.array(labels)
+
+    def loss(margins: np.ndarray) -> tuple[float, np.ndarray]:
+        surprise = np.bincount(bag, np.logaddexp(0, margins))  # -log P(no member hedges)
+        some = np.maximum(-np.expm1(-surprise), 1e-12)
+        slope = np.where(hedged, 1 - 1 / some, 1)
+        return np.where(hedged, -np.log(some), surprise).sum(), slope[bag] * expit(margins)
+
+    context: Weights = {}
+    nearby: dict[str, Weights] = {strength: {} for strength in _NEARBY_SCALE}
+    for name, weight in _fit(rows, loss, _CUE_PENALTY).items():
+        strength, _, word = name.partition("\t")
+        (nearby[strength] if word else context)[word or name] = weight
+    return context, nearby
+
+
+def fit_scope(marked: Sequence[MarkedSentence], places: Places, side: int) -> Weights:
+    """A softmax over the places where one side of a scope could stop, taught the one nearest the mark."""
+    rows: list[dict[str, float]] = []
+    openings, right = [], []
+    for sentence in (sentence for sentence in marked if sentence.cues):
+        words = tokenize(sentence.text)
+        for cue, scope in marked_cues(sentence):
+            if options := list(places(words, list(map(word_class, words)), cue)):
+                openings.append(len(rows))
+                right.append(len(rows) + np.argmin([abs(index - scope[side]) for index, _ in options]))
+                rows += [dict.fromkeys(features, 1.0) for _, features in options]
+    sizes = np.diff([*openings, len(rows)])
+
+    def loss(margins: np.ndarray) -> tuple[float, np.ndarray]:
+        totals = np.logaddexp.reduceat(margins, openings)
+        slope = np.exp(margins - totals.repeat(sizes))
+        slope[right] -= 1
+        return totals.sum() - margins[right].sum(), slope
+
+    return _fit(rows, loss, _SCOPE_PENALTY)
+
+
+def _cue_rows(text: str) -> Iterable[tuple[Candidate, dict[str, float]]]:
+    words = tokenize(text)
+    candidates = find_candidates(words)
+    for index, candidate in enumerate(candidates):
+        strength, _, family = candidate.kind
+        row = dict.fromkeys(cue_features(words, candidates, index), 1.0)
+        row[strength] = row[family] = _CUE_SCALE
+        row |= {f"{strength}\t{word}": _NEARBY_SCALE[strength] for word in nearby_words(words, candidate)}
+        yield candidate, row
+
+
+def _fit(rows: Sequence[dict[str, float]], loss: Loss, penalty: float) -> Weights:
+    """The weights, for features valued 1, that minimise ``loss`` of the rows' margins with an L2 penalty."""
+    counts = Counter(name for row in rows for name in row)
+    column = {name: index for index, name in enumerate(name for name in counts if counts[name] > 1)}
+    scales = {name: scale for row in rows for name, scale in row.items()}
+    scale = np.array([scales[name] for name in column])
+    kept = [[column[name] for name in row if name in column] for row in rows]
+    columns = np.array([index for row in kept for index in row])
+    matrix = csr_array(
+        (scale[columns], columns, np.cumsum([0, *map(len, kept)])), shape=(len(rows), len(column))
+    )
+
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        value, slope = loss(matrix @ weights)
+        return value + penalty / 2 * weights @ weights, matrix.T @ slope + penalty * weights
+
+    best = minimize(objective, np.zeros(len(column)), jac=True, method="L-BFGS-B", options={"ftol": 1e-5})
+    weights = zip(column, (best.x * scale).tolist(), strict=True)
+    return {name: round(weight, 2) for name, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}

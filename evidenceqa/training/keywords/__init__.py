@@ -1,0 +1,73 @@
+"""Learning hedge keywords from unlabelled abstracts, by the method of Szarvas (2008)."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from evidenceqa.datasets.hedge_pool import fetch_pool, sentences_of
+from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import word_list
+from evidenceqa.reading.hedges.keywords import FILE_NAME, KeywordList
+from evidenceqa.records import Record
+from evidenceqa.sources.files import read
+from evidenceqa.training.keywords.bootstrap import ROUNDS, SEEDS, TrainingSet, bootstrap
+from evidenceqa.training.keywords.maxent import admit_outside, fit_maxent
+from evidenceqa.training.keywords.ngrams import Ngrams
+from evidenceqa.training.keywords.selection import THRESHOLD, select_keywords
+
+
+def learn_keywords(
+    abstracts: Iterable[Record | str] | str | os.PathLike[str],
+    *,
+    seeds: Sequence[str] = SEEDS,
+    dictionary: Sequence[str] = (),
+    threshold: float = THRESHOLD,
+    rounds: int = ROUNDS,
+) -> KeywordList:
+    """Keywords for review, learned from records, abstracts' texts, or a file that ``read`` accepts.
+
+    A phrase of the outside ``dictionary`` joins them only where the classifier finds it reliable alone.
+    """
+    if not 0.5 <= threshold < 1 or rounds < 0:
+        raise EvidenceError("The threshold must be from 0.5 to under 1, and the rounds 0 or more.")
+    if isinstance(seeds, str) or isinstance(dictionary, str):
+        raise EvidenceError("seeds and dictionary are lists of phrases, such as ['suggest', 'likely'].")
+    if isinstance(abstracts, str | os.PathLike):
+        abstracts = read(abstracts)
+    sentences = sentences_of(a if isinstance(a, Record) else Record(abstract=a) for a in abstracts)
+    training = bootstrap(sentences, Ngrams(sentences), seeds=seeds, rounds=rounds)
+    return list_keywords(training, select_keywords(training, threshold), dictionary)
+
+
+def list_keywords(training: TrainingSet, columns: np.ndarray, dictionary: Iterable[str]) -> KeywordList:
+    """The phrases of these columns, and the dictionary's reliable ones, with the classifier's view of each."""
+    admitted = admit_outside(training, columns, dictionary)
+    outside = set(map(training.ngrams.phrase, admitted))
+    listed = fit_maxent(training, np.concatenate([columns, admitted])).keywords().keywords
+    return KeywordList(tuple(replace(k, source="dictionary") if k.phrase in outside else k for k in listed))
+
+
+def accepted_columns(training: TrainingSet, columns: np.ndarray, review: str) -> np.ndarray:
+    """Those of the columns that the review in data/words/REVIEW.txt accepted."""
+    return columns[[training.ngrams.phrase(column) in word_list(review) for column in columns]]
+
+
+def train(folder: Path) -> None:
+    """Write the shipped list into ``folder``: learned from the pool, model-reviewed, and offered Light's words."""
+    pool = fetch_pool()
+    training = bootstrap(pool, Ngrams(pool))
+    selected = select_keywords(training)
+    accepted = accepted_columns(training, selected, "hedge-keywords-accepted")
+    kept = list_keywords(training, accepted, word_list("light-hedges")).keywords
+    taken = {keyword.phrase for keyword in kept}
+    rest = [
+        keyword
+        for keyword in fit_maxent(training, selected).keywords().keywords
+        if keyword.phrase not in taken
+    ]
+    KeywordList((*kept, *rest)).review(
+        accept=map(training.ngrams.phrase, accepted), reject=[k.phrase for k in rest], reviewer="model"
+    ).save(folder / FILE_NAME)

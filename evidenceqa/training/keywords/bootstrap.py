@@ -1,0 +1,93 @@
+"""Training data without labels: seeds grown from a pool (Szarvas, section 2.2, after Medlock and Briscoe)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import word_list
+from evidenceqa.training.keywords.ngrams import Ngrams
+
+SEEDS = ("suggest", "likely")
+ROUNDS = 100
+_BATCH = 0.001
+SMOOTHING = 5
+_LEAST_ODDS = 2
+_FEWEST_SEEDS = 20
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Some rows of ``ngrams``, and whether each is taken to be speculative."""
+
+    ngrams: Ngrams
+    rows: np.ndarray
+    speculative: np.ndarray
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        return self.ngrams.matrix[self.rows]
+
+    @cached_property
+    def counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each phrase, how many speculative sentences hold it, and how many others."""
+        return self.speculative @ self.matrix, ~self.speculative @ self.matrix
+
+
+def holds_substring(sentence: str, substrings: Sequence[str]) -> bool:
+    """Whether the sentence holds any of them, in any letter case. This is all of Light et al.'s system."""
+    lowered = sentence.lower()
+    return any(substring in lowered for substring in substrings)
+
+
+def bootstrap(
+    sentences: Sequence[str],
+    ngrams: Ngrams,
+    *,
+    seeds: Sequence[str] = SEEDS,
+    seed_filter: Sequence[str] = word_list("hedge-seed-filter"),
+    rounds: int = ROUNDS,
+) -> TrainingSet:
+    """Start from the sentences that hold a seed, and as many random ones that match no hedge pattern.
+
+    Each round ranks the rest of the pool by its single words, and adds a batch from each end. Ties fall at
+    random, so the factual class stays a fair sample of the sentences with no sign of a hedge.
+    """
+    seeded = [column for phrase in seeds for column in ngrams.columns(phrase, endings=True)]
+    labels = np.sign(ngrams.matrix[:, seeded].sum(axis=1)).astype(int)  # 1 speculative, -1 not, 0 in the pool
+    others = np.random.default_rng(0).permutation(np.flatnonzero(labels == 0))
+    count = int(labels.sum())
+    factual = list(islice((row for row in others if not holds_substring(sentences[row], seed_filter)), count))
+    if min(count, len(factual)) < _FEWEST_SEEDS:
+        raise EvidenceError(
+            f"Of these {len(sentences):,} sentences, {count:,} hold a seed ({', '.join(seeds)}). Learning needs "
+            f"at least {_FEWEST_SEEDS} that do and as many that do not: give more abstracts, or other seeds."
+        )
+    labels[factual] = -1
+
+    words = ngrams.matrix[:, ngrams.lengths == 1]
+    batch = max(1, round(_BATCH * len(sentences)))
+    counts = {label: words[labels == label].sum(axis=0) + SMOOTHING for label in (1, -1)}
+    for _ in range(rounds):
+        pool = others[labels[others] == 0]
+        if len(pool) < 2 * batch:
+            break
+        scores = words @ _strength(counts[1], counts[-1])
+        ranked = pool[np.argsort(scores[pool], kind="stable")]
+        for label, rows in ((-1, ranked[:batch]), (1, ranked[-batch:])):
+            labels[rows] = label
+            counts[label] += words[rows].sum(axis=0)
+    rows = np.flatnonzero(labels)
+    return TrainingSet(ngrams, rows, labels[rows] > 0)
+
+
+def _strength(spec: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Each word's log-odds past a minimum, cubed, so that one strong cue outweighs many words of a topic.
+
+    With plain log-odds (naive Bayes) the classes drift apart by subject, and the keywords become gene names.
+    """
+    return np.maximum(np.log(spec / other / _LEAST_ODDS), 0) ** 3
