@@ -12,7 +12,7 @@ _MOST_PICKS = 500
 
 
 def marginal_relevance(question: str, texts: Sequence[str], balance: float = 0.9) -> np.ndarray:
-    """Each sentence's score at its turn: λ × likeness to the question − (1 − λ) × likeness to an earlier pick.
+    """Each sentence's score at its turn: λ × relevance − (1 − λ) × likeness to the nearest earlier pick.
 
     ``balance`` is λ. Past the best 500, sentences are compared with those 500 alone.
     """

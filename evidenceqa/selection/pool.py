@@ -31,3 +31,26 @@ class Pool:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """For each sentence, the sum of a value over its abstract."""
+        return np.bincount(self.owner, values)[self.owner]
+
+    def earlier(self, values: np.ndarray) -> np.ndarray:
+        """For each sentence, the sum of a value over those before it in its abstract."""
+        running = values.cumsum() - values
+        return running - running[np.arange(len(self)) - self.index]
+
+    def rank(self, values: np.ndarray) -> np.ndarray:
+        """Each sentence's rank by a value within its abstract, from 0 for the highest."""
+        ranks = np.empty(len(self))
+        ranks[np.lexsort((-values, self.owner))] = self.index
+        return ranks
+
+    def previous(self, values: np.ndarray) -> np.ndarray:
+        """The value of the sentence before, or 0 at the start of an abstract."""
+        return np.where(self.index == 0, 0, np.roll(values, 1))
+
+    def following(self, values: np.ndarray) -> np.ndarray:
+        """The value of the sentence after, or 0 at the end of an abstract."""
+        return np.where(self.index == self.size - 1, 0, np.roll(values, -1))

@@ -10,13 +10,14 @@ import numpy as np
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import MODELS
+from evidenceqa.reading.analysis import check_method
 from evidenceqa.records import Record
 from evidenceqa.selection.pool import Pool
 from evidenceqa.text.sentences import split_sentences
 
 # Each method's module loads on first use, and with it its model.
-METHODS = {"default": "evidenceqa.selection.paper", "paper": "evidenceqa.selection.paper"}
-_MODEL_FILES = {"default": ("paper-selection.json",), "paper": ("paper-polarity.npz", "paper-selection.json")}
+_MODULES = {"default": "evidenceqa.selection.ranker", "paper": "evidenceqa.selection.paper"}
+_MODEL_FILES = {"default": ("ranker.npz",), "paper": ("paper-polarity.npz", "paper-selection.json")}
 
 
 class Placed(Protocol):
@@ -32,11 +33,10 @@ class Placed(Protocol):
 def score_records(
     question: str, records: Iterable[Record], method: str = "default"
 ) -> tuple[Pool, np.ndarray]:
-    """The records' sentences and a score for each. Recent scores are kept, so a new length only selects again."""
+    """The records' sentences with their scores. These are kept, so a new length only selects again."""
     if not isinstance(question, str) or not any(map(str.isalnum, question)):
         raise EvidenceError('The question is empty. Ask one such as "Does aspirin prevent stroke?"')
-    if not isinstance(method, str) or method not in METHODS:
-        raise EvidenceError(f'The method must be "default" or "paper", not {method!r}.')
+    check_method(method)
     return _scored(question, tuple(records), method)
 
 
@@ -66,6 +66,6 @@ def model_digest(method: str) -> str:
 @lru_cache(maxsize=16)
 def _scored(question: str, records: tuple[Record, ...], method: str) -> tuple[Pool, np.ndarray]:
     pool = Pool(records)
-    scores = import_module(METHODS[method]).score_pool(question, pool) if len(pool) else np.zeros(0)
+    scores = import_module(_MODULES[method]).score_pool(question, pool) if len(pool) else np.zeros(0)
     scores.setflags(write=False)
     return pool, scores

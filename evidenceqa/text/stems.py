@@ -1,8 +1,11 @@
-"""Stemming, with nothing to download."""
+"""Cutting a text into stems, with nothing to download."""
 
+import re
 from functools import lru_cache
 
 import Stemmer
+
+_TOKEN = re.compile(r"[^\W\d_][^\W_]*|\d*[.·]\d+|\d+(?:,\d{3}(?!\d))*|[.,;:!?()\[\]<>=%/±]")
 
 
 @lru_cache(maxsize=100_000)
@@ -14,3 +17,25 @@ def stem(word: str) -> str:
     """
     # A stemmer holds state, so threads cannot share one.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def tokens(text: str) -> list[str]:
+    """A text's stems and punctuation marks, with each number as its shape: no two trials share their figures.
+
+    >>> tokens("In 1,200 adults, pain fell (P=.01).")
+    ['in', '###', 'adult', ',', 'pain', 'fell', '(', 'p', '=', '#small', ')', '.']
+    """
+    return list(map(_token, _TOKEN.findall(text.lower())))
+
+
+@lru_cache(maxsize=100_000)
+def _token(written: str) -> str:
+    digits = written.replace(",", "").replace("·", ".")
+    if digits.isdecimal():
+        if len(written) == 4 and written.startswith(("19", "20")):
+            return "#year"
+        return written if written == "95" else "#" * min(3, len(digits))
+    if digits.replace(".", "").isdecimal():
+        value = float(digits)
+        return "#small" if value < 0.05 else "#.05" if value == 0.05 else "#fraction" if value < 1 else "#.#"
+    return stem(written)

@@ -32,7 +32,7 @@ def fit_combination(
 
 
 def train(folder: Path) -> None:
-    """Write paper-selection.json. A topic's polarities come from an SVM that never saw it, as they will in use."""
+    """Write paper-selection.json. As in use, a topic's polarities come from an SVM that never saw it."""
     abstracts = fetch_abstracts("train")
     topics, automatic, given = [], [], []
     for fold in make_folds(fetch_topics("train"), 3):

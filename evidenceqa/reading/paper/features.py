@@ -1,6 +1,5 @@
 """The five feature sets of Niu, Zhu and Hirst (section 3.3), as plain functions of a sentence."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import pairwise, takewhile
@@ -9,13 +8,12 @@ from typing import NamedTuple
 from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
-from evidenceqa.text.stems import stem
+from evidenceqa.text import stems
 
 DISEASE = "DISEASE"
 _WINDOW = 4
 _LONGEST_PHRASE = 6
 _MARKS = frozenset(".,;:!?()[]")
-_TOKEN = re.compile(r"\d*[.·]?\d+|[^\W\d_][^\W_]*|[.,;:!?()\[\]<>=%]")
 
 
 class Tokens(NamedTuple):
@@ -28,16 +26,16 @@ class Tokens(NamedTuple):
 def tokenize(text: str, *, generalise: bool = False) -> Tokens:
     """Cut a sentence into stems. With ``generalise``, each disease name becomes DISEASE (3.3.3)."""
     if not generalise:
-        return Tokens(tuple(_stems(text)))
-    stems: list[str] = []
+        return Tokens(tuple(stems.tokens(text)))
+    words: list[str] = []
     found = terms.find_terms(text)
     done = 0
     for term in found:
         if term.kind == "disease" and term.start >= done:
-            stems += [*_stems(text[done : term.start]), DISEASE]
+            words += [*stems.tokens(text[done : term.start]), DISEASE]
             done = term.end
-    stems += _stems(text[done:])
-    return Tokens(tuple(stems), tuple(category for term in found for category in term.categories))
+    words += stems.tokens(text[done:])
+    return Tokens(tuple(words), tuple(category for term in found for category in term.categories))
 
 
 def unigrams(tokens: Tokens) -> list[str]:
@@ -106,15 +104,11 @@ def checked_sets(feature_sets: Iterable[str]) -> list[str]:
     return [name for name in FEATURE_SETS if name in names]
 
 
-def _stems(text: str) -> list[str]:
-    return [stem(token) for token in _TOKEN.findall(text.lower())]
-
-
 @cache
 def _tags(*groups: str) -> dict[str, str]:
-    return {stem(word): group.upper() for group in groups for word in word_list(f"change-{group}")}
+    return {stems.stem(word): group.upper() for group in groups for word in word_list(f"change-{group}")}
 
 
 @cache
 def _phrase_ends() -> frozenset[str]:
-    return _MARKS | {stem(word) for word in word_list("noun-phrase-ends")}
+    return _MARKS | {stems.stem(word) for word in word_list("noun-phrase-ends")}

@@ -25,7 +25,7 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Svm:
-    """One row of ``weights`` a feature, and one column a class. A sentence is a binary vector of unit length."""
+    """``weights`` has a row a feature and a column a class. A sentence is a binary vector of length 1."""
 
     classes: tuple[str, ...]
     feature_sets: tuple[str, ...]

@@ -88,7 +88,7 @@ _TRANSFORMERS = {kind.name: kind for kind in (Unigrams, Bigrams, ChangePhrases, 
 
 
 def make_features(feature_sets: Iterable[str] = tuple(FEATURE_SETS), *, min_count: int = 2) -> FeatureUnion:
-    """The named feature sets side by side. With "categories" among them, all see DISEASE for a disease name."""
+    """The named feature sets side by side. With "categories", all see DISEASE for a disease name."""
     names = checked_sets(feature_sets)
     options = {"generalise": "categories" in names, "min_count": min_count}
     parts = [(name, _TRANSFORMERS[name]().set_params(**options)) for name in names]
@@ -107,7 +107,7 @@ def make_svm(feature_sets: Iterable[str] = tuple(FEATURE_SETS), *, min_count: in
 
 
 def to_arrays(fitted: Pipeline, classes: Sequence[str] | None = None) -> Svm:
-    """A fitted ``make_svm`` as a model that explains itself and needs only numpy, its classes in that order."""
+    """A fitted ``make_svm`` as a numpy model that explains itself, with its classes in the given order."""
     svm, features = fitted["svm"], fitted["features"]
     weights, intercepts = svm.coef_, svm.intercept_
     if len(svm.classes_) == 2:
