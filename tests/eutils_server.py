@@ -103,7 +103,7 @@ def closed_port_url():
 def search_result(count, pmids, translation="", errors=""):
     ids = "".join(f"<Id>{pmid}</Id>" for pmid in pmids)
     return (
-        f'<?xml version="1.0" encoding="UTF-8" ?>\n<eSearchResult><Count>{count}</Count><IdList>{ids}</IdList>'
+        f'<?xml version="1.0" ?>\n<eSearchResult><Count>{count}</Count><IdList>{ids}</IdList>'
         f"<QueryTranslation>{escape(translation)}</QueryTranslation>"
         f"{f'<ErrorList>{errors}</ErrorList>' if errors else ''}</eSearchResult>"
     )

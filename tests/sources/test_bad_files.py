@@ -123,6 +123,12 @@ def test_a_record_past_the_limit_is_refused(name, monkeypatch):
         eq.read(Upload("big", TEXTS[name].replace("did not help", "long " * 120_000).encode()))
 
 
+def test_a_gzip_file_that_unpacks_without_end_is_refused():
+    packed = gzip.compress(TEXTS["RIS"].encode() + (b"\nER  - " + b" " * 10_000_000) * 3)
+    with pytest.raises(eq.EvidenceError, match="500 times its size"):
+        eq.read(Upload("endless.gz", packed))
+
+
 def test_too_many_records_are_sent_to_a_library(monkeypatch):
     monkeypatch.setattr(collecting, "MOST_RECORDS", 1)
     with pytest.raises(eq.EvidenceError, match="Library"):

@@ -72,6 +72,14 @@ def test_tags_survive_an_editor(name, change):
     assert as_studies(upload("\n".join(map(change, TEXTS[name].splitlines())))) == STUDIES
 
 
+@pytest.mark.parametrize("title", ["TGF-β1", "A device™", "≥5 ± 2 µg", "Zürich"])
+def test_utf_8_is_never_taken_for_another_encoding(title):
+    assert (
+        upload(f"TY  - JOUR\nTI  - Rest with {title} in adults\nER  - \n")[0].title
+        == f"Rest with {title} in adults"
+    )
+
+
 def test_records_that_straddle_the_reading_buffer_are_whole():
     records = eq.read(Upload("many", TEXTS["RIS"].encode() * 900), deduplicate=False)
     assert as_studies(records) == STUDIES * 900
@@ -79,7 +87,8 @@ def test_records_that_straddle_the_reading_buffer_are_whole():
 
 def test_medline_gives_wrapped_text_types_headings_and_links():
     (record,) = upload(
-        "PMID- 7\nTI  - Rest for\n      sprains.\nAB  - RESULTS: Pain \n      fell in\n      HIV- positive adults.\n"
+        "PMID- 7\nTI  - Rest for\n      sprains.\n"
+        "AB  - RESULTS: Pain \n      fell in\n      HIV- positive adults.\n"
         "CI  - Copyright 2020.\nFAU - Author, Ann B\nAU  - Author AB\nLA  - eng\nSI  - figshare/10.6084/m9\n"
         "SI  - ClinicalTrials.gov/NCT01234567\nPT  - Retracted Publication\nTA  - J Sprains\n"
         "RIN - J Sprains. 2021. PMID: \n      8\nEIN - J Sprains. 2020;3:4\nMH  - *Pain/drug therapy\n"

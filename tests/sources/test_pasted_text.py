@@ -63,7 +63,9 @@ def test_a_list_of_pmids_gives_records_to_fetch():
 
 
 def test_an_abstract_saved_as_a_text_file_is_read(tmp_path):
-    text = "We gave rest to forty adults with a sprained ankle, and ice to forty more. Pain fell faster with rest."
+    text = (
+        "We gave rest to forty adults with a sprain, and ice to forty more. Pain fell much faster with rest."
+    )
     (tmp_path / "one.txt").write_text(text)
     assert eq.read(tmp_path / "one.txt")[0].abstract == text
 

@@ -78,7 +78,7 @@ def test_a_medline_date_gives_its_year():
 )
 def test_a_link_holds_the_other_papers_pmid_or_citation(kind, field):
     links = (
-        f'<CommentsCorrections RefType="{kind}"><RefSource>J A.</RefSource><PMID>9</PMID></CommentsCorrections>'
+        f'<CommentsCorrections RefType="{kind}"><RefSource>A</RefSource><PMID>9</PMID></CommentsCorrections>'
         f'<CommentsCorrections RefType="{kind}"><RefSource>J B.</RefSource></CommentsCorrections>'
         '<CommentsCorrections RefType="CommentIn"><PMID>8</PMID></CommentsCorrections>'
     )

@@ -44,8 +44,8 @@ def read(*sources: Source | Iterable[Source], deduplicate: bool = True) -> Recor
     """Read files and folders, each by what it holds, and merge the copies of each publication.
 
     A source may also be an ``Upload``, ``Pasted`` text (as is any string with a line break), a record,
-    a data frame, or a list of these. A file that is named and cannot be read raises EvidenceError. One that lies in a folder is
-    skipped, as is a damaged record, and ``.report`` says so.
+    a data frame, or a list of these. A file that is named and cannot be read raises EvidenceError. One that
+    lies in a folder is skipped, as is a damaged record, and ``.report`` says so.
 
     >>> records = read("PMID- 12\\nTI  - Rest for sprains.\\nAB  - Pain fell.\\n")
     >>> records[0].abstract, records.report.summary
@@ -174,5 +174,5 @@ def _as_copied(pasted: str) -> str:
 
 def _too_many() -> EvidenceError:
     return EvidenceError(
-        f"That is more than the limit of {MOST_RECORDS:,} records in memory. Put them in an evidenceqa.Library."
+        f"That is more than the limit of {MOST_RECORDS:,} records in memory. Use an evidenceqa.Library."
     )

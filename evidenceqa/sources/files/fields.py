@@ -1,7 +1,7 @@
 """Making a record from the tagged or named values that a file holds, by the layouts in fields.toml."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -18,7 +18,11 @@ _NOTED_TYPE = re.compile(rf"^(?:{values.TABLES['patterns']['noted_type']})(?= *$
 _NOTED_PMID = re.compile(r"^(?:PMID|PubMed(?: ID)?): ?(\d{1,9})\b", re.M)
 _NOTED_RETRACTION = re.compile(r"\bRetraction (in|of)\b ?(?:\(\w+\))?:? *(.{0,200})")
 _LINKED_PMID = re.compile(r"PMID:?\s+(\d+)")
-_PUBMED = re.compile(r"nlm|pubmed|medline", re.I)
+_NAMES_PUBMED = re.compile(r"nlm|pubmed|medline|pmid", re.I)
+# A MeSH heading is cut down to its descriptor: "Pain/drug therapy" is "Pain".
+_QUALIFIERS = re.compile(r"/[a-z][^\n;]*")
+# Other fields come from the first of their tags that gives a value.
+_FROM_EVERY_TAG = frozenset({"publication_types", "keywords", "registry_ids"})
 _INITIALS = re.compile(r"(?:\w\.[ -]?){1,4}|[A-Z]{1,3}")
 _LAST_STOP = re.compile(r"(?s:.*)[.?!](?=\s+[A-Z]|$)")
 
@@ -41,24 +45,21 @@ def make_record(found: Found, layout: Layout) -> Record | Flaw:
     """The record that these values describe, or a flaw if they describe no publication."""
     fields: dict[str, Any] = {}
     for field, tags in layout.items():
-        if read := _FIRST_THAT_READS.get(field):
-            for tag in tags:
-                if tag in found and (value := read(found[tag])):
+        for tag in tags:
+            if tag in found and field in _READERS:
+                texts = _gathered(found, tags) if field in _FROM_EVERY_TAG else found[tag]
+                if value := _READERS[field](texts):
                     fields[field] = value
                     break
-        elif gather := _ALL_TOGETHER.get(field):
-            texts = [text for tag in tags if tag in found for text in found[tag]]
-            if texts:
-                fields[field] = gather(texts)
     if "notes" in layout:
         _add_from_other_fields(fields, found, layout)
-    if not fields.keys() & {"title", "abstract", "pmid", "doi"}:
+    if not any(map(fields.get, ("title", "abstract", "pmid", "doi"))):
         return Flaw("it has no title, abstract, PMID or DOI")
     return Record(**fields)
 
 
 def drop_unfinished(found: Found, tag: str, layout: Layout) -> None:
-    """Mend the value in which a file breaks off: half a PMID names another paper, half a sentence misleads."""
+    """Mend a value that breaks off: half a PMID names another paper, and half a sentence misleads."""
     last = found[tag][-1]
     if tag in layout["abstract"]:
         if finished := _LAST_STOP.match(last.rstrip()):
@@ -68,17 +69,18 @@ def drop_unfinished(found: Found, tag: str, layout: Layout) -> None:
 
 
 def _add_from_other_fields(fields: dict[str, Any], found: Found, layout: Layout) -> None:
-    notes, links = (
-        [text for tag in layout[name] for text in found.get(tag, ())] for name in ("notes", "links")
-    )
-    note = "\n".join(notes)
+    note = "\n".join(_gathered(found, layout["notes"]))
+    links = " ".join(_gathered(found, layout["links"])).split()
     if "pmid" not in fields:
-        addresses = [link for text in links for link in text.split() if "ncbi.nlm.nih.gov" in link]
-        candidates = [*(_accessions(found) if "accession" in layout else ()), *addresses]
-        if pmid := _first(values.pmid_in)(candidates or _NOTED_PMID.findall(note)):
-            fields["pmid"] = pmid
-    if "doi" not in fields and (doi := _first(values.doi_in)(link for link in links if "doi.org/" in link)):
-        fields["doi"] = doi
+        fields["pmid"] = (
+            _first_pmid(_accessions(found) if "accession" in layout else ())
+            or _first_pmid([link for link in links if "ncbi.nlm.nih.gov" in link])
+            or _first_pmid(_NOTED_PMID.findall(note))
+        )
+    if "doi" not in fields:
+        fields["doi"] = _first_doi([link for link in links if "doi.org/" in link])
+    if not note:
+        return
     if types := _NOTED_TYPE.findall(note):
         fields["publication_types"] = tuple(dict.fromkeys([*fields.get("publication_types", ()), *types]))
     if "Retraction " in note:
@@ -88,29 +90,45 @@ def _add_from_other_fields(fields: dict[str, Any], found: Found, layout: Layout)
             )
 
 
-def _accessions(found: Found) -> list[str]:
-    """The values of RIS's general-purpose tags that are PMIDs, given the database that wrote them."""
-    database = " ".join(found.get("DB", []) + found.get("DP", [])).lower()
-    from_pubmed = _PUBMED.search(database) and "embase" not in database
-    trusted = {
-        "AN": from_pubmed or not database,
-        "C5": "embase" in database or from_pubmed or not database,
-        "C2": "scopus" in database or not database,
-        "ID": "ovid medline" in database and "embase" not in database,
-        "C3": False,
-    }
-    candidates = []
-    for tag, is_trusted in trusted.items():
+def _accessions(found: Found) -> Iterator[str]:
+    """The values of RIS's general-purpose tags that may be PMIDs, given the database that wrote them."""
+    trusted = _tags_with_pmids(" ".join(found.get("DB", []) + found.get("DP", []))[:200].lower())
+    for tag in LAYOUTS["ris"]["accession"]:
         for text in found.get(tag, ()):
             for part in text.replace("\n", ",").split(","):
                 # Embase, CINAHL and ProQuest number their records with nine digits or more.
-                if (is_trusted and len(part.strip()) < 9) or _PUBMED.search(part) or "PMID" in part:
-                    candidates.append(part)
-    return list(filter(values.pmid_in, candidates))
+                if (tag in trusted and len(part.strip()) < 9) or _NAMES_PUBMED.search(part):
+                    yield part
+
+
+@lru_cache(maxsize=64)
+def _tags_with_pmids(database: str) -> frozenset[str]:
+    is_embase = "embase" in database
+    is_pubmed = bool(_NAMES_PUBMED.search(database)) and not is_embase
+    holds_pmids = {
+        "AN": is_pubmed or not database,
+        "C5": is_pubmed or is_embase or not database,
+        "C2": "scopus" in database or not database,
+        "ID": is_pubmed and "ovid" in database,
+    }
+    return frozenset(tag for tag, holds in holds_pmids.items() if holds)
+
+
+def _gathered(found: Found, tags: list[str]) -> list[str]:
+    return [text for tag in tags if tag in found for text in found[tag]]
 
 
 def _first(read: Callable[[str], Any]) -> Callable[[Iterable[str]], Any]:
-    return lambda texts: next(filter(None, map(read, texts)), None)
+    def first(texts: Iterable[str]) -> Any:
+        for text in texts:
+            if value := read(text):
+                return value
+        return ""
+
+    return first
+
+
+_first_pmid, _first_doi = _first(values.pmid_in), _first(values.doi_in)
 
 
 def _line(texts: list[str]) -> str:
@@ -136,14 +154,7 @@ def _authors(texts: list[str]) -> tuple[str, ...]:
 
 
 def _keywords(texts: list[str]) -> tuple[str, ...]:
-    """Keywords, with a MeSH heading cut down to its descriptor: "*Pain/drug therapy" is "Pain"."""
-    words = [word.replace("*", "") for word in _items(texts)]
-    return tuple(dict.fromkeys([_descriptor(word) if "/" in word else word for word in words]))
-
-
-def _descriptor(keyword: str) -> str:
-    descriptor, _, qualifier = keyword.partition("/")
-    return descriptor if qualifier[:1].islower() or not qualifier else keyword
+    return tuple(dict.fromkeys(_items([_QUALIFIERS.sub("", "\n".join(texts).replace("*", ""))])))
 
 
 def linked_papers(texts: list[str]) -> tuple[str, ...]:
@@ -152,19 +163,17 @@ def linked_papers(texts: list[str]) -> tuple[str, ...]:
     return tuple(match[1] if (match := _LINKED_PMID.search(text)) else text for text in cited if text)
 
 
-_FIRST_THAT_READS: dict[str, Callable[[list[str]], Any]] = {
-    "pmid": _first(values.pmid_in),
-    "title": _line,
+_READERS: dict[str, Callable[[list[str]], Any]] = {
+    "pmid": _first_pmid,
+    "title": lambda texts: texts[0].strip(),
     "abstract": lambda texts: PARAGRAPH.join(dict.fromkeys(filter(values.abstract_in, texts))),
-    "doi": _first(values.doi_in),
+    "doi": _first_doi,
     "year": _first(values.year_in),
     "authors": _authors,
     "journal": _line,
     "language": _first(values.language_code),
     "paraphrase": lambda texts: _line(texts).lower() in ("true", "yes", "1"),
-}
-_ALL_TOGETHER: dict[str, Callable[[list[str]], tuple[str, ...]]] = {
-    "publication_types": lambda texts: tuple(item for item in _items(texts) if not values.doi_in(item)),
+    "publication_types": lambda texts: tuple([item for item in _items(texts) if "10." not in item]),
     "keywords": _keywords,
     "registry_ids": lambda texts: values.registry_ids_in(" ".join(texts)),
     **dict.fromkeys(LINKS, linked_papers),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files.fields import LINKS
@@ -64,7 +64,7 @@ def combine(first: Record, second: Record) -> Record:
     if first == second:
         return first
     fuller, other = sorted((first, second), key=_fullness, reverse=True)
-    changes = {}
+    changes: dict[str, Any] = {}
     for field in fields(Record):
         own, offered = getattr(fuller, field.name), getattr(other, field.name)
         if offered and field.name in _POOLED:

@@ -6,10 +6,11 @@ import io
 import zlib
 from typing import Any, BinaryIO
 
-from evidenceqa.sources.files.entries import Unreadable
+from evidenceqa.sources.files.entries import MOST_RECORD_CHARACTERS, Unreadable
 
+# Exports shrink about tenfold. Only one byte repeated without end shrinks a thousandfold.
+MOST_EXPANSION = 500
 _HEAD_BYTES = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
 
@@ -18,6 +19,7 @@ class Unpacked(io.RawIOBase):
     """What a gzip file holds, up to where it breaks off."""
 
     def __init__(self, packed: BinaryIO) -> None:
+        self._packed = packed
         self._file = gzip.GzipFile(fileobj=packed)
         self.is_cut = False
 
@@ -28,6 +30,8 @@ class Unpacked(io.RawIOBase):
             self.is_cut, data = True, b""
         except (gzip.BadGzipFile, zlib.error) as error:
             raise Unreadable("its gzip data is damaged. Download it again") from error
+        if self._file.tell() > max(MOST_RECORD_CHARACTERS, MOST_EXPANSION * self._packed.tell()):
+            raise Unreadable(f"it unpacks to more than the limit of {MOST_EXPANSION} times its size")
         buffer[: len(data)] = data
         return len(data)
 
@@ -48,14 +52,12 @@ def head_of(data: BinaryIO) -> bytes:
 
 
 def as_text(data: BinaryIO) -> io.TextIOWrapper:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     # The head may end in the middle of a character.
     head = head_of(data).rstrip(_NOT_ASCII)
-    match = from_bytes(head, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
-        raise Unreadable(NOT_TEXT)
-    return io.TextIOWrapper(data, match.encoding, errors="evidenceqa.cut")
+    encoding = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"]).original_encoding
+    return io.TextIOWrapper(data, encoding or "utf-8", errors="evidenceqa.cut")
 
 
 def _drop_cut_character(error: UnicodeError) -> tuple[str, int]:

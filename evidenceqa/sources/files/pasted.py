@@ -83,7 +83,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
     """Each title, paragraph ("abstract"), rule and labelled field, with its first line's number."""
     rows = [row.strip() for row in text.split("\n")]
     filled = [(number, row) for number, row in enumerate(rows, 1) if row]
-    start, held, under_heading = 0, [], False
+    held: list[str] = []
+    start, under_heading = 0, False
     for (number, row), (_, following) in zip(filled, [*filled[1:], (0, "")], strict=True):
         name, value = _kind(row, following, opens=not held or not rows[number - 2])
         if held and not under_heading and (name != "text" or not rows[number - 2]):

@@ -79,8 +79,8 @@ class Report:
         lines = [*self._lines("skipped"), *self._lines("warning")]
         if self.fetchable:
             lines.append(
-                f"PubMed may have the abstract of {self.fetchable:,} record{'s' * (self.fetchable != 1)} with "
-                "none here. To fetch by PMID, use evidenceqa.PubMed().fill_abstracts(records)."
+                f"PubMed may have {self.fetchable:,} of the missing abstracts. "
+                "To fetch by PMID, use evidenceqa.PubMed().fill_abstracts(records)."
             )
         return tuple(lines)
 

@@ -32,7 +32,7 @@ def stream(path: PathName) -> Iterator[Record | Deletion | Note]:
 
 
 def list_files(path: PathName) -> list[Path]:
-    """The file at a path, or those in a folder and its subfolders or under a pattern, in the order of their names."""
+    """The file at a path, or those in a folder and its subfolders or under a pattern, sorted by name."""
     if not os.fspath(path).strip():
         raise EvidenceError("The path is empty. Name a file of records, or a folder.")
     with refusing(os.fspath(path)):

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise
-from typing import TextIO
+from typing import Literal, TextIO
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files import headers
@@ -34,7 +34,7 @@ def read_separated(text: TextIO) -> Iterator[Entry]:
             is_unfinished = not line.endswith("\n")
             yield line
 
-    quoting = csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL
     reader = csv.reader(watched(), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
 
     def rows() -> Iterator[Row | Flaw]:

@@ -35,7 +35,7 @@ def read_medline(text: TextIO) -> Iterator[Entry]:
     for line, piece, is_last in _numbered(text, _MEDLINE_OPENING):
         if _MEDLINE_OPENING.match(piece):
             # Unwrapping comes first, since a line break left in a value would part it in two.
-            fields = _MEDLINE_FIELD.findall(piece.replace("\n      ", " "))
+            fields = _MEDLINE_FIELD.findall(" ".join(map(str.rstrip, piece.split("\n      "))))
             # Nothing closes a record, but one from PubMed has OWN as its second field and SO as its last.
             is_cut = is_last and "\nOWN" in piece and "\nSO" not in piece and "\nBTI" not in piece
             yield from _entries(line, fields, _MEDLINE, piece if is_cut else "")

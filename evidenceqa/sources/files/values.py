@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -78,5 +79,11 @@ def author_name(value: str) -> str:
         surname, given = match.groups()
     else:
         return value.rstrip(".")
-    initials = [name if len(name) < 4 and name.isupper() else name[0] for name in _GIVEN_NAME.findall(given)]
-    return f"{surname} {''.join(initials)}".strip()
+    return f"{surname} {_initials(given[:100])}".strip()
+
+
+@lru_cache(maxsize=4096)
+def _initials(given: str) -> str:
+    return "".join(
+        name if len(name) < 4 and name.isupper() else name[0] for name in _GIVEN_NAME.findall(given)
+    )

@@ -10,6 +10,7 @@ from evidenceqa.sources.files.tables import read_rows
 
 MOST_UNPACKED_BYTES = 500_000_000
 _MOST_COLUMNS = 500
+_EXCELS_LAST_ROW = 1_048_576
 
 
 def read_workbook(data: BinaryIO) -> Iterator[Entry]:
@@ -45,15 +46,21 @@ def _sheets(data: BinaryIO) -> Iterator[Entry]:
     for sheet in book.worksheets:
         # Many programs write a wrong size into a sheet.
         sheet.reset_dimensions()
-        rows = ([_text(cell) for cell in row[:_MOST_COLUMNS]] for row in sheet.iter_rows(values_only=True))
         try:
-            yield from read_rows(rows, f"sheet {sheet.title}, row")
+            yield from read_rows(_rows(sheet), f"sheet {sheet.title}, row")
         except Unreadable as refusal:
             refusals[sheet.title] = refusal
     if refusals and len(refusals) == len(book.worksheets):
         raise next(iter(refusals.values()))
     for title in refusals:
         yield f"sheet {title}", Flaw("it has no title, abstract or PMID column, and was not read", lost=False)
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    for number, row in enumerate(sheet.iter_rows(values_only=True)):
+        if number > _EXCELS_LAST_ROW:
+            raise ValueError("No workbook has so many rows.")
+        yield [_text(cell) for cell in row[:_MOST_COLUMNS]]
 
 
 def _text(cell: Any) -> str:

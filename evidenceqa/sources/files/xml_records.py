@@ -6,13 +6,13 @@ DOCTYPE: it has no entity to expand and no address to fetch.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 from lxml import etree
 
 from evidenceqa.sources.files.entries import Flaw, Unreadable, pieces
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _MATHML = "{http://www.w3.org/1998/Math/MathML}"
 _MATH_LAYOUTS = {"msup": "{}^{}", "mfrac": "{}/{}", "msubsup": "{}{}^{}", "mover": "{}"}

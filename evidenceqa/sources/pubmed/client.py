@@ -29,8 +29,9 @@ _EVERY_YEAR = (1700, 3000)
 class PubMed:
     """PubMed, through NCBI's E-utilities. Making one asks nothing of the network.
 
-    ``base_url``, ``api_key`` and ``email`` default to EVIDENCEQA_PUBMED_URL (else NCBI's address), NCBI_API_KEY
-    and NCBI_EMAIL. ``cache`` is a folder, or False. ``timeout`` is the seconds of silence that fail a request.
+    ``base_url``, ``api_key`` and ``email`` default to EVIDENCEQA_PUBMED_URL (else NCBI's address),
+    NCBI_API_KEY and NCBI_EMAIL. ``cache`` is a folder, or False. ``timeout`` is the seconds of silence that
+    fail a request.
 
     Each method takes ``progress(stage, done, total)``, which may raise to cancel, and raises PubMedError if
     PubMed does not answer.

@@ -69,7 +69,7 @@ class Connection:
         read: Callable[[str], Reply],
         waiting: Callable[[], None],
     ) -> Reply:
-        """The reply as ``read`` makes it. ``waiting`` is called during every pause, and may raise to cancel."""
+        """The reply as ``read`` makes it. ``waiting`` is called in every pause, and may raise to cancel."""
         tries = 0
         while True:
             self._take_turn(waiting)

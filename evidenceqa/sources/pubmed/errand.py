@@ -33,7 +33,7 @@ class Errand:
         self.date = now().date()
 
     def find(self, steps: Sequence[Step], limit: int, dates: dict[str, str]) -> tuple[list[str], list[Hits]]:
-        """The PMIDs to read, those of the more exact queries first, and the reply to each step that was needed."""
+        """The PMIDs to read, those of the more exact queries first, and the reply to each step taken."""
         tried: list[Hits] = []
         for step in steps:
             tried.append(self._search(step.query, limit, dates, (len(tried), len(steps))))

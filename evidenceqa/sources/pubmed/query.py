@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 def build_steps(question: Question) -> list[Step]:
-    """Each step asks for less. The treatment is never given up, since other treatments' trials are no answer."""
+    """Each step asks for less. The treatment always stays, since other treatments' trials are no answer."""
     is_safety = question.kind == "is it safe"
     parts = {
         name: clause(getattr(question, name))
@@ -40,25 +40,21 @@ def build_steps(question: Question) -> list[Step]:
     steps = [_step(parts, "")]
 
     def widen(widening: str, **changes: str) -> None:
-        if changed := {name: text for name, text in changes.items() if parts[name] != text}:
-            parts.update(changed)
-            steps.append(_step(parts, widening.format(" or ".join(changed))))
+        if any(parts[name] != text for name, text in changes.items()):
+            parts.update(changes)
+            steps.append(_step(parts, widening))
 
-    widen(
-        "not asking for the {}",
-        **{name: "" for name in ("condition", "outcome", "population") if name != subject},
-    )
+    for name in ("population", *reversed(order)):
+        if name != subject:
+            widen(f"not asking for the {name}", **{name: ""})
     essentials = {
         name: clause(getattr(question, name), essentials=True)
         for name in ("treatment", "comparator", subject)
         if name and getattr(question, name)
     }
     widen("keeping only the medical terms", **essentials)
-    if parts["treatment"] and parts["comparator"]:
-        either = (
-            any_of([parts["treatment"], parts["comparator"]]) if question.kind == "which is better" else ""
-        )
-        widen("not asking for a direct comparison", comparator="", treatment=either or parts["treatment"])
+    if parts["treatment"]:
+        widen("not asking for the comparator", comparator="")
     widen("taking studies of any design", design="", focus="")
     return steps
 
