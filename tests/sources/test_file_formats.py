@@ -152,6 +152,11 @@ def test_a_number_in_ris_is_a_pmid_only_where_it_is_one(lines, pmid):
     assert ris(*lines).pmid == pmid
 
 
+def test_an_exported_digest_is_still_a_paraphrase():
+    assert ris("N1  - Model-written paraphrase for demonstration.").paraphrase
+    assert not ris("N1  - Read on Monday.").paraphrase
+
+
 def test_endnote_notes_give_publication_types_and_retractions():
     record = ris("N1  - Author, Ann", "Randomized Controlled Trial", "Retraction in: J Sprains. PMID: 9")
     assert (record.publication_types, record.retraction_in) == (("Randomized Controlled Trial",), ("9",))

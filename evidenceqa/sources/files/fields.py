@@ -83,6 +83,9 @@ def _add_from_other_fields(fields: dict[str, Any], found: Found, layout: Layout)
         return
     if types := _NOTED_TYPE.findall(note):
         fields["publication_types"] = tuple(dict.fromkeys([*fields.get("publication_types", ()), *types]))
+    # An export of the sample's digests says so, and must not come back as real evidence.
+    if "model-written paraphrase" in note.lower():
+        fields["paraphrase"] = True
     if "Retraction " in note:
         for direction, citation in _NOTED_RETRACTION.findall(note):
             fields.setdefault(
