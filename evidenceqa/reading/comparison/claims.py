@@ -62,10 +62,14 @@ def read_comparison(text: str, arms: Sequence[Arm]) -> Comparison:
     named = [claim for claim in (*main, *claims) if claim.subjects or claim.references]
     claim = (named or main or claims)[0]
     following = next((other for other in claims if other.start >= claim.end and other is not claim), None)
-    if following and claim.subjects and not claim.references and not following.references:
+    if following and claim.subjects and not claim.references:
+        if following.references and not following.subjects and folded.startswith("and", following.start):
+            # "With A, pain was lower, and sleep was longer than with B."
+            return replace(claim, references=following.references, kind="between", end=following.end)
         # "Pain fell with A, whereas it rose with B."
         others = tuple(arm for arm in following.subjects if arm not in claim.subjects)
-        if others and others == following.subjects and _PATTERNS.contrast.match(folded, following.start):
+        contrasted = not following.references and _PATTERNS.contrast.match(folded, following.start)
+        if contrasted and others and others == following.subjects:
             return replace(claim, references=others, kind=claim.kind or "between", end=following.end)
     if claim.kind != "between" and not claim.subjects and any(other.kind == "between" for other in claims):
         return replace(claim, kind="between")
@@ -113,6 +117,7 @@ def _read_claim(text: str, mentions: list[Mention]) -> Comparison:
             subjects = [arm for arm in more_subjects + more_references if arm not in references][:1]
         references = references or [arm for arm in more_subjects + more_references if arm not in subjects]
     references = [arm for arm in references if arm not in subjects] or references
+    subjects = [arm for arm in subjects if arm not in references] or subjects
     return Comparison(
         tuple(dict.fromkeys(subjects)), tuple(dict.fromkeys(references)), _kind(text, bare, bool(references))
     )

@@ -1,10 +1,6 @@
 """The study behind a record: its design, size, population and arms."""
 
 from evidenceqa.reading.study.model import DESIGNS, Arm, Count, Design, Phrase, Study
-from evidenceqa.records import Record
+from evidenceqa.reading.study.reader import read_study
 
 __all__ = ["DESIGNS", "Arm", "Count", "Design", "Phrase", "Study", "read_study"]
-
-
-def read_study(record: Record) -> Study:
-    return Study()

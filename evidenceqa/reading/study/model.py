@@ -9,7 +9,7 @@ Design = Literal[
     "narrative review",
     "guideline",
     "randomised trial",
-    "non-randomised trial",
+    "controlled trial",
     "uncontrolled trial",
     "open-label extension",
     "observational study",

@@ -1,0 +1,60 @@
+"""A record's title and abstract, prepared once for all the patterns that read them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from evidenceqa.reading.patterns import blank_brackets, fold
+from evidenceqa.reading.study.model import Phrase
+from evidenceqa.records import Record
+from evidenceqa.text.sentences import Part, split_sentences
+
+# No abstract is this long, and what a study is would have been said well before.
+_MOST_CHARACTERS = 12_000
+_LONGEST_PASSAGE = 1_200
+
+
+class Passage(NamedTuple):
+    """A sentence, or the title: as written, folded, and folded with its brackets blanked, all of one length."""
+
+    written: str
+    text: str
+    bare: str
+    start: int
+    part: Part = ""
+    in_title: bool = False
+
+    def phrase(self, start: int, end: int) -> Phrase:
+        return Phrase(self.written[start:end], self.start + start, self.start + end, self.in_title)
+
+
+@dataclass(frozen=True)
+class Report:
+    record: Record
+
+    @cached_property
+    def text(self) -> str:
+        """The abstract, folded."""
+        return fold(self.record.abstract[:_MOST_CHARACTERS])
+
+    @cached_property
+    def title(self) -> Passage:
+        written = self.record.title[:_LONGEST_PASSAGE]
+        return Passage(written, fold(written), blank_brackets(fold(written)), 0, in_title=True)
+
+    @cached_property
+    def sentences(self) -> tuple[Passage, ...]:
+        abstract = self.record.abstract[:_MOST_CHARACTERS]
+        passages = []
+        for span in split_sentences(abstract):
+            end = min(span.end, span.start + _LONGEST_PASSAGE)
+            text = self.text[span.start : end]
+            passages.append(
+                Passage(abstract[span.start : end], text, blank_brackets(text), span.start, span.part)
+            )
+        return tuple(passages)
+
+    @cached_property
+    def body(self) -> tuple[Passage, ...]:
+        """The sentences that are not labelled as conclusions or as notes on funding and the like."""
+        return tuple(sentence for sentence in self.sentences if sentence.part not in ("conclusions", "other"))
