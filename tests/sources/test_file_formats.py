@@ -1,6 +1,7 @@
 """Every format is read by what it holds, however it was saved."""
 
 import csv
+import dataclasses
 import gzip
 import json
 
@@ -331,6 +332,13 @@ def test_pubmed_text_with_no_numbers_gives_every_record():
 def test_json_keeps_every_field_of_a_record():
     record = eq.Record(pmid="1", abstract="A.\n\nB.", authors=["Author A"], concern_in=["2"], paraphrase=True)
     assert upload(json.dumps(record.to_dict()))[0] == record
+
+
+@pytest.mark.parametrize("nothing", ["", None, [], [None], float("nan")])
+def test_an_empty_value_in_json_is_an_absent_field(nothing):
+    names = [field.name for field in dataclasses.fields(eq.Record)]
+    line = json.dumps({**dict.fromkeys([*names, "notes", "url"], nothing), "abstract": "Pain fell."})
+    assert list(upload(line)) == [eq.Record(abstract="Pain fell.")]
 
 
 def test_vendors_exports_give_their_known_counts(formats):

@@ -168,7 +168,7 @@ def linked_papers(texts: list[str]) -> tuple[str, ...]:
 
 _READERS: dict[str, Callable[[list[str]], Any]] = {
     "pmid": _first_pmid,
-    "title": lambda texts: texts[0].strip(),
+    "title": _first(str.strip),
     "abstract": lambda texts: PARAGRAPH.join(dict.fromkeys(filter(values.abstract_in, texts))),
     "doi": _first_doi,
     "year": _first(values.year_in),

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import logging
 import zlib
 from typing import Any, BinaryIO
 
@@ -13,6 +14,9 @@ MOST_EXPANSION = 500
 _HEAD_BYTES = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
 NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
+
+# It logs text that it cannot decode, for which the user gets an error of ours.
+logging.getLogger("bs4").addHandler(logging.NullHandler())
 
 
 class Unpacked(io.RawIOBase):
