@@ -1,0 +1,134 @@
+"""``evidenceqa ask``: a question, answered in the terminal."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from evidenceqa.errors import EvidenceError
+
+if TYPE_CHECKING:
+    from evidenceqa.answer.model import Answer
+
+_WIDEST = 100
+
+
+class _Brief(click.Command):
+    """A command whose wrong option, like any other mistake, gets one line."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            raise EvidenceError(error.format_message()) from error
+
+
+@click.command(cls=_Brief)
+@click.argument("arguments", nargs=-1, metavar="QUESTION")
+@click.option("--from", "paths", multiple=True, metavar="PATH...", help="Exports, folders or libraries.")
+@click.option("--sample", is_flag=True, help="Use the sample library, which needs no network.")
+@click.option("--words", type=int, help="The most words to quote.  [default: 300]")
+@click.option("--ratio", type=float, help="The most to quote, as a share of the sentences: above 0, up to 1.")
+@click.option(
+    "--wording", type=click.Choice(["all", "hedged", "factual"]), default="all", help="Which quotes."
+)
+@click.option("--design", "designs", multiple=True, help='Only this design, such as "randomised trial".')
+@click.option("--since", type=int, metavar="YEAR", help="Only studies from this year on.")
+@click.option("--until", type=int, metavar="YEAR", help="Only studies up to this year.")
+@click.option("--treatment", help="Correct how the question is read.")
+@click.option("--comparator", help='The same; "" clears a part.')
+@click.option("--condition", help="The same.")
+@click.option("--outcome", help="The same.")
+@click.option("--population", help="The same.")
+@click.option("--kind", help='The same, such as "is it safe".')
+@click.option("--query", help="A PubMed query, in place of the one built from the question.")
+@click.option("--limit", type=int, default=50, show_default=True, help="The most studies to read.")
+@click.option(
+    "--method",
+    type=click.Choice(["default", "paper"]),
+    default="default",
+    help="paper: Niu, Zhu and Hirst's.",
+)
+@click.option("--out", type=Path, metavar="FILE", help="Also save as .html, .docx, .md, .csv, .ris or .json.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
+def ask(
+    arguments: tuple[str, ...],
+    paths: tuple[str, ...],
+    sample: bool,
+    since: int | None,
+    until: int | None,
+    out: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Answer a question with cited quotes.
+
+    It searches PubMed unless given --from or --sample.
+
+    \b
+    evidenceqa ask "Do corticosteroid injections help tennis elbow?" --sample
+    evidenceqa ask "Does aspirin prevent stroke?" --from pubmed.nbib embase.ris --out answer.docx
+    """
+    question, paths = _question_and_paths(arguments, paths)
+    if sample and paths:
+        raise EvidenceError("Give --from or --sample, not both: the sample never mixes with real records.")
+    if out:
+        _check_destination(out, paths)
+
+    from evidenceqa.answer import asking
+    from evidenceqa.sources.sample import load_sample
+
+    source = load_sample() if sample else list(paths) or None
+    try:
+        answer = asking.ask(question, source, years=(since, until), progress=_show_progress, **options)
+    finally:
+        _show_progress("", 0, 0)
+    _print(answer, as_json)
+    if out:
+        click.echo(f"Saved {answer.save(out)}.", err=True)
+
+
+def _question_and_paths(arguments: tuple[str, ...], paths: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """``--from`` takes one value, so further paths, as a shell's ``*.ris`` gives, arrive as arguments."""
+    if len(arguments) > 1 and not paths:
+        raise EvidenceError(
+            'Put the question in quotes, as in: evidenceqa ask "Does aspirin prevent stroke?"'
+        )
+    # Unlike pathlib, os.path does not raise on a question too long to be a file's name.
+    unknown = [text for text in arguments if not os.path.exists(text)]  # noqa: PTH110
+    question = max(unknown, key=lambda text: " " in text, default="")
+    return question, (*paths, *(text for text in arguments if text is not question))
+
+
+def _check_destination(out: Path, paths: tuple[str, ...]) -> None:
+    """Before the search, so that a slip costs no waiting."""
+    from evidenceqa import exports
+
+    exports.find_format(out)
+    target = out.expanduser().resolve()
+    if not target.parent.is_dir():
+        raise EvidenceError(f"Cannot write {out}: its folder does not exist.")
+    if target in (Path(path).expanduser().resolve() for path in paths):
+        raise EvidenceError(f"{out} is one of the sources, and would be overwritten. Choose another name.")
+
+
+def _show_progress(stage: str, done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        line = f"{stage} {done:,} of {total:,}" if total > 1 else stage
+        click.echo(f"\r{line:<60}\r", nl=False, err=True)
+
+
+def _print(answer: "Answer", as_json: bool) -> None:
+    if as_json:
+        from evidenceqa.exports import saved
+
+        click.echo(saved.write(answer))
+        return
+    from evidenceqa.views import text
+
+    terminal = sys.stdout.isatty()
+    width = min(shutil.get_terminal_size().columns - 1, _WIDEST) if terminal else None
+    click.echo(text.render(answer, width=width, colour=terminal and not os.environ.get("NO_COLOR")))

@@ -1,0 +1,98 @@
+"""An answer as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from evidenceqa.answer.card import Card, Quote
+from evidenceqa.answer.model import Answer
+from evidenceqa.views import wording
+from evidenceqa.views.methods import describe_methods
+from evidenceqa.views.page import Entry, Page
+from evidenceqa.views.pictures import forest_plots, rate_charts, study_grid
+
+# Only what could be read as markup is escaped, so that "P<0.01" and "[CI]" stay legible in the source.
+_MARKUP = re.compile(r"[\\`*_|$~]|\](?=[(\[:])|&(?=#?\w+;)|^[#>+=-]|#$")
+_TAG = re.compile(r"<(?=[A-Za-z/!?])")
+_NUMBERED = re.compile(r"^(\d+)([.)] )")
+
+
+def write(answer: Answer) -> str:
+    page = Page(answer)
+    return "\n\n".join(filter(None, [*_head(page), *_body(page), *_pictures(page), *_closing(page)])) + "\n"
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown shows as it is written."""
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _NUMBERED.sub(r"\1\\\2", _TAG.sub("&lt;", text))
+
+
+def _head(page: Page) -> Iterator[str]:
+    answer = page.answer
+    yield f"# {escaped(answer.question.text)}"
+    yield " · ".join(f"**{name}:** {escaped(words)}" for name, words in wording.reading(answer.question))
+    yield f"*{page.sample_notice}*" * bool(page.sample_notice)
+    yield f"**{escaped(answer.glance.evidence)}**"
+    yield _list([" · ".join(page.searched), *(": ".join(query) for query in page.queries), *page.notices])
+
+
+def _body(page: Page) -> Iterator[str]:
+    for part in page.parts:
+        yield f"## {escaped(part.heading)}"
+        for entry in part.entries:
+            yield from _study(page, entry)
+    if page.pairings:
+        yield "## Head to head"
+        yield _table(page.PAIRING_COLUMNS, page.pairing_rows())
+
+
+def _study(page: Page, entry: Entry) -> Iterator[str]:
+    card = entry.card
+    yield f"### {escaped(wording.cite(card.record))}"
+    yield escaped(card.record.title) * entry.first
+    details = [*(": ".join(pair) for pair in wording.setting(card)), *wording.cautions(card)]
+    yield _list([" · ".join(wording.facts(card)), *details * entry.first])
+    yield from (_quote(page, card, quote) for quote in card.quotes)
+
+
+def _quote(page: Page, card: Card, quote: Quote) -> str:
+    heading = wording.heading(page.answer.question, card, quote)
+    notes = (f"*{escaped(note)}*" for note in wording.footnotes(card, quote, hedges=True))
+    lines = filter(None, [f"**{escaped(heading)}**" * bool(heading), escaped(quote.text), *notes])
+    return "  \n".join(f"> {line}" for line in lines)
+
+
+def _pictures(page: Page) -> Iterator[str]:
+    grid, charts, plots = study_grid(page.answer), rate_charts(page.answer), forest_plots(page.answer)
+    if grid.rows:
+        yield from (f"## {grid.title}", grid.caption, _table(*grid.as_text()))
+    if charts or plots:
+        yield "## The numbers"
+    if charts:
+        yield f"### {charts[0].title}"
+        yield _table(("Study", "Outcome", "Rates"), ((c.study, c.outcome, c.figures) for c in charts))
+    for plot in plots:
+        yield f"### {plot.name}"
+        yield _table(
+            ("Study", "Outcome", "Estimate (CI)"), ((r.study, r.outcome, r.figures) for r in plot.rows)
+        )
+
+
+def _closing(page: Page) -> Iterator[str]:
+    yield from ("## Methods", escaped(describe_methods(page.answer)), escaped(page.about))
+    if page.cited:
+        yield "## References"
+        references = (escaped(wording.reference(record)) for record in page.cited)
+        yield "\n".join(f"{number}. {reference}" for number, reference in enumerate(references, 1))
+    yield "## Left out" * bool(page.left_out)
+    for reason, records in page.left_out.items():
+        yield from (f"### {escaped(wording.capitalised(reason))}", _list(map(wording.reference, records)))
+
+
+def _list(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {escaped(line)}" for line in lines)
+
+
+def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = ([escaped(cell.replace("\n", "; ")) for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (columns, ["---"] * len(columns), *cells))

@@ -1,0 +1,53 @@
+"""The cited studies as RIS, for a reference manager. Each carries its quotes as notes."""
+
+from collections.abc import Iterator
+
+from evidenceqa.answer.model import Answer
+from evidenceqa.records import Record
+from evidenceqa.views import wording
+from evidenceqa.views.methods import describe_methods
+from evidenceqa.views.page import Page
+
+Field = tuple[str, object]
+
+
+def write(answer: Answer) -> bytes:
+    """RIS has no head, so the methods and the exclusions are notes of the first entry."""
+    page = Page(answer)
+    entries = [list(_entry(answer, record)) for record in page.cited]
+    entries = entries or [[("TY", "GEN"), ("TI", answer.question.text)]]
+    left_out = (f"Excluded ({reason}): {wording.reference(record)}" for record, reason in answer.excluded)
+    entries[0] += [("N1", note) for note in (f"Methods: {describe_methods(answer)}", *page.notes, *left_out)]
+    lines = []
+    for entry in entries:
+        # A line break in a value would begin a field of its own.
+        lines += [
+            f"{tag}  - {wording.printable(' '.join(str(value).split()))}" for tag, value in entry if value
+        ]
+        lines += ["ER  - ", ""]
+    return "\r\n".join(lines).encode()
+
+
+def _entry(answer: Answer, record: Record) -> Iterator[Field]:
+    yield "TY", "JOUR"
+    yield "TI", f"{record.title} [{wording.PARAPHRASE}]" if record.paraphrase else record.title
+    yield from (("AU", _with_comma(author)) for author in record.authors)
+    yield from (("PY", record.year), ("JO", record.journal), ("DO", record.doi), ("AN", record.pmid))
+    yield from (("DP", "NLM" * bool(record.pmid)), ("UR", wording.address(record)), ("AB", record.abstract))
+    yield from (("KW", keyword) for keyword in record.keywords)
+    yield from (
+        ("Y2", answer.search.date.replace("-", "/")),
+        ("N1", wording.SAMPLE_NOTICE * record.paraphrase),
+    )
+    yield "N1", f"Quoted for the question: {answer.question.text}"
+    for card in answer.cards:
+        quotes = [quote for quote in card.quotes if quote.record == record]
+        yield from (("N1", caution) for caution in wording.cautions(card) if quotes)
+        for quote in quotes:
+            yield "N1", f"{wording.heading(answer.question, card, quote) or 'Context'}: “{quote.text}”"
+
+
+def _with_comma(author: str) -> str:
+    """A reference manager takes "Smith AB" for a person called AB."""
+    family = wording.surname(author)
+    return f"{family}, {author[len(family) :].strip(', ')}" if family != author else author

@@ -1,0 +1,1 @@
+"""How an answer looks: as HTML, as text, and in pictures."""

@@ -1,0 +1,69 @@
+"""Matplotlib figures that follow the page's theme."""
+
+import io
+import re
+from contextlib import AbstractContextManager
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from evidenceqa.views.look import Html
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#808080")
+INK, MUTED, LINE = "#000000", "#5f6368", "#d9dce0"
+
+_THEMED = {
+    INK: "var(--eq-ink)",
+    MUTED: "var(--eq-muted)",
+    LINE: "var(--eq-line)",
+    "#ffffff": "var(--eq-paper)",
+    PALETTE[0]: "var(--eq-benefit)",
+}
+_COLOUR = re.compile(rf"(?:(?<=fill: )|(?<=stroke: ))(?:{'|'.join(_THEMED)})")
+_SIZE = re.compile(r'<svg [^>]*?width="([\d.]+)pt" height="[\d.]+pt"')
+_PIXELS_PER_POINT = 1.4
+
+
+def plot_style() -> AbstractContextManager[Any]:
+    """The settings under which to make a figure: ``with plot_style(): figure = Figure()``."""
+    from matplotlib import cycler, rc_context
+
+    settings: dict[Any, Any] = {
+        "axes.prop_cycle": cycler(color=PALETTE),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": MUTED,
+        "axes.linewidth": 0.6,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 10,
+        "axes.titleweight": "bold",
+        "font.size": 9,
+        "grid.color": LINE,
+        "legend.frameon": False,
+        "text.parse_math": False,
+        "xtick.color": MUTED,
+        "ytick.color": MUTED,
+    }
+    return rc_context(settings)
+
+
+def show(figure: "Figure", description: str) -> Html:
+    """A figure as inline SVG, whose black and white become the ink and paper of the theme.
+
+    ``description`` is what a screen reader says.
+    """
+    from matplotlib import rc_context
+
+    drawing = io.StringIO()
+    with rc_context({"svg.fonttype": "none"}):
+        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(drawing, format="svg", transparent=True, metadata=metadata)
+    svg = _COLOUR.sub(lambda colour: _THEMED[colour[0]], drawing.getvalue())
+    size = _SIZE.search(svg)
+    assert size is not None
+    width = float(size[1]) * _PIXELS_PER_POINT
+    opening = f'<svg class="eq-plot" role="img" aria-label="{escape(description)}" width="{width:.0f}"'
+    return Html(opening + svg[size.end() :])

@@ -1,0 +1,64 @@
+"""An answer as HTML."""
+
+from collections.abc import Iterator
+
+from evidenceqa.answer.card import Card, Quote, record_key
+from evidenceqa.answer.model import Answer
+from evidenceqa.records import Record
+from evidenceqa.text.markup import PARAGRAPH
+from evidenceqa.views.look import TEMPLATES, fill, styled
+from evidenceqa.views.methods import describe_methods
+from evidenceqa.views.page import Page
+from evidenceqa.views.pictures import forest_plots, rate_charts, study_grid
+
+Run = tuple[str, Quote | None]
+
+
+def render(answer: Answer) -> str:
+    """The answer with its styles, to stand in a notebook or another page. It has no scripts."""
+    return styled(render_body(Page(answer)))
+
+
+def render_document(answer: Answer) -> str:
+    """A whole file that loads nothing else, with the methods and the references."""
+    body = render_body(Page(answer), methods=describe_methods(answer))
+    return fill(TEMPLATES / "document.html", title=answer.question.text, body=styled(body))
+
+
+def render_body(page: Page, *, editable: bool = False, methods: str = "") -> str:
+    """The answer without its styles. ``editable`` adds the buttons that the workbench listens to."""
+    answer = page.answer
+    return fill(
+        TEMPLATES / "answer.html",
+        page=page,
+        answer=answer,
+        editable=editable,
+        methods=methods,
+        studies={card.key: card for card in answer.studies},
+        shown={quote.key for quote in answer.sentences},
+        grid=study_grid(answer),
+        charts=rate_charts(answer),
+        plots=forest_plots(answer),
+        paragraphs=paragraphs,
+        record_key=record_key,
+    )
+
+
+def paragraphs(record: Record, card: Card | None) -> list[list[Run]]:
+    """A whole abstract in runs: each sentence with its quote, and what lies between them with None."""
+    blocks: list[list[Run]] = [[]]
+    for text, quote in _runs(record, card):
+        first, *rest = [text] if quote else text.split(PARAGRAPH)
+        blocks[-1].append((first, quote))
+        blocks += [[(opening, None)] for opening in rest]
+    return blocks
+
+
+def _runs(record: Record, card: Card | None) -> Iterator[Run]:
+    done = 0
+    for quote in card.quotes if card else ():
+        if quote.record == record:
+            yield record.abstract[done : quote.start], None
+            yield quote.text, quote
+            done = quote.end
+    yield record.abstract[done:], None

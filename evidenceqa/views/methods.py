@@ -1,0 +1,39 @@
+"""The methods paragraph that goes with every export."""
+
+from evidenceqa import __version__
+from evidenceqa.answer.model import Answer
+from evidenceqa.views.page import Page
+from evidenceqa.views.wording import counted
+
+
+def describe_methods(answer: Answer) -> str:
+    """How the answer was made, with what the user changed, in words fit for a report."""
+    search, settings, page = answer.search, answer.settings, Page(answer)
+    ceiling = f"{settings.ratio:.0%} of their sentences" if settings.ratio else f"{settings.words:,} words"
+    method = "the method of Niu, Zhu and Hirst" if answer.method == "paper" else "its default models"
+    sentences = [
+        f"On {search.date}, {search.source} {'were' if search.source.endswith('given') else 'was'} searched "
+        f"for “{search.query}”, and {search.read:,} of {counted(search.found, 'record')} were screened "
+        "automatically by title and abstract.",
+        f"That left {counted(len(answer.included), 'study', 'studies')}; "
+        f"{counted(len(answer.excluded), 'record was', 'records were')} excluded, each with a reason.",
+        f"evidenceqa {__version__}, with {method}, labelled the studies' sentences and chose "
+        f"{counted(len(answer.sentences), 'quote')} from {counted(len(answer.cards), 'study', 'studies')}, "
+        f"within a ceiling of {ceiling}.",
+        page.filters,
+        _edits(answer),
+        "Labels can be wrong. Full texts were not read, risk of bias was not assessed and nothing pooled.",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _edits(answer: Answer) -> str:
+    quotes = [quote for card in answer.included for quote in card.quotes]
+    edits = [
+        ("dropped", len(answer.dropped), "study", "studies"),
+        ("brought back", sum(card.restored for card in answer.included), "study", "studies"),
+        ("pinned", sum(quote.pinned for quote in quotes), "sentence", ""),
+        ("set", sum(quote.set_by == "user" for quote in quotes), "label", ""),
+    ]
+    said = [f"{verb} {counted(number, one, many)}" for verb, number, one, many in edits if number]
+    return f"The user {', '.join(said)}." if said else ""

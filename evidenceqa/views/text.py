@@ -1,0 +1,127 @@
+"""An answer as plain text, for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from evidenceqa.answer.card import Card, Quote
+from evidenceqa.answer.model import Answer
+from evidenceqa.views import wording
+from evidenceqa.views.page import Entry, Page
+from evidenceqa.views.pictures import forest_plots, rate_charts
+
+_BOLD, _DIM, _UNDERLINE = "1", "2", "4"
+_COLOURS = {"benefit": "1;34", "harm": "1;31", "adverse": "1;35"}
+_MOST_LISTED = 8
+
+
+def render(answer: Answer, *, width: int | None = None, colour: bool = False) -> str:
+    """The answer, with each quote whole on one line unless ``width`` asks to wrap it.
+
+    ``colour`` adds a terminal's colours, and underlines the hedge cues that are otherwise named.
+    """
+    return "\n".join(_Writer(Page(answer), width, colour).lines())
+
+
+@dataclass(frozen=True)
+class _Writer:
+    page: Page
+    width: int | None
+    colour: bool
+
+    def lines(self) -> Iterator[str]:
+        yield from self._head()
+        for part in self.page.parts:
+            yield from self._heading(part.heading)
+            for entry in part.entries:
+                yield from self._study(entry)
+        yield from self._pairings()
+        yield from self._numbers()
+        yield from self._left_out()
+        yield ""
+        yield self._line(self.page.about, style=_DIM)
+
+    def _head(self) -> Iterator[str]:
+        page, answer = self.page, self.page.answer
+        yield self._line(answer.question.text, style=_BOLD)
+        yield self._line(" · ".join(f"{name}: {words}" for name, words in wording.reading(answer.question)))
+        if page.sample_notice:
+            yield from ("", self._line(page.sample_notice))
+        yield from (
+            "",
+            self._line(answer.glance.evidence, style=_BOLD),
+            self._line(" · ".join(page.searched)),
+        )
+        yield from (self._line(": ".join(query), style=_DIM) for query in page.queries)
+        yield from (self._line(f"Note: {notice}") for notice in page.notices)
+
+    def _study(self, entry: Entry) -> Iterator[str]:
+        card = entry.card
+        yield from ("", self._line(wording.cite(card.record), 2, _BOLD))
+        if entry.first and card.record.title:
+            yield self._line(card.record.title, 2)
+        yield self._line(" · ".join(wording.facts(card)), 2, _DIM)
+        if entry.first:
+            yield from (self._line(f"{name}: {words}", 2, _DIM) for name, words in wording.setting(card))
+            yield from (self._line(caution, 2) for caution in wording.cautions(card))
+        for quote in card.quotes:
+            yield from self._quote(card, quote)
+
+    def _quote(self, card: Card, quote: Quote) -> Iterator[str]:
+        yield ""
+        if heading := wording.heading(self.page.answer.question, card, quote):
+            yield self._line(heading, 4, _COLOURS.get(wording.mark(quote).name, _BOLD))
+        runs = ((wording.printable(text), cue) for text, cue in wording.pieces(quote))
+        text = "".join(self._styled(run, _UNDERLINE * cue) for run, cue in runs)
+        source = wording.printable(wording.identifier(quote.record) or wording.study_name(quote.record))
+        yield self._wrapped(f"“{text}” [{source}]", 4)
+        yield from (
+            self._line(note, 4, _DIM) for note in wording.footnotes(card, quote, hedges=not self.colour)
+        )
+
+    def _pairings(self) -> Iterator[str]:
+        if self.page.pairings:
+            yield from (*self._heading("Head to head"), "")
+        for pairing in self.page.pairings:
+            for quote in pairing.quotes:
+                said = f"{wording.mark(quote).sign} {pairing.treatment} · {quote.label}"
+                yield self._line(f"{said} [{wording.cite(quote.record)}]", 2)
+
+    def _numbers(self) -> Iterator[str]:
+        charts, plots = rate_charts(self.page.answer), forest_plots(self.page.answer)
+        if charts or plots:
+            yield from (*self._heading("The numbers"), "")
+        for chart in charts:
+            yield self._line(f"{chart.study} · {chart.outcome}: {chart.figures}", 2)
+        for row in (row for plot in plots for row in plot.rows):
+            yield self._line(f"{row.study} · {row.outcome}: {row.effect.measure} {row.figures}", 2)
+
+    def _left_out(self) -> Iterator[str]:
+        if self.page.left_out:
+            yield from (*self._heading("Left out"), "")
+        for reason, records in self.page.left_out.items():
+            names = [wording.identifier(record) or wording.study_name(record) for record in records]
+            listed = f" ({', '.join(names)})" if len(names) <= _MOST_LISTED else ""
+            yield self._line(f"{wording.capitalised(reason)}: {len(records):,}{listed}", 2)
+
+    def _heading(self, text: str) -> tuple[str, ...]:
+        return "", self._line(text, style=_BOLD), self._styled("─" * min(len(text), self.width or 80), _DIM)
+
+    def _line(self, text: str, indent: int = 0, style: str = "") -> str:
+        return self._styled(self._wrapped(wording.printable(text), indent), style)
+
+    def _wrapped(self, text: str, indent: int) -> str:
+        margin = " " * indent
+        if not self.width:
+            return margin + text
+        return textwrap.fill(
+            text,
+            self.width,
+            initial_indent=margin,
+            subsequent_indent=margin,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+
+    def _styled(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.colour and style else text

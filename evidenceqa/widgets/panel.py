@@ -1,0 +1,61 @@
+"""The frame and the controls that all the notebooks share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+
+from evidenceqa.views.look import CLASSES, style_sheet
+
+STATIC = Path(__file__).with_name("static")
+
+
+def static(name: str) -> str:
+    """A script or style sheet as text. Given a path, anywidget would start a thread to watch it."""
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+class _Look(anywidget.AnyWidget):
+    _esm = static("panel.js")
+    _css = style_sheet() + static("controls.css") + static("workbench.css")
+
+
+class Panel(ipywidgets.VBox):
+    """A column of widgets in the product's look. HTML inside it needs no styles of its own."""
+
+    def __init__(self, *children: ipywidgets.Widget) -> None:
+        super().__init__([classed(_Look(), "eq-hidden"), *children])
+        classed(self, *CLASSES, "eq-panel")
+
+
+def classed(widget: Any, *names: str) -> Any:
+    """The widget, with these CSS classes. "eq-grow" fills a row, and "eq-quiet" makes a button a link."""
+    for name in names:
+        widget.add_class(name)
+    return widget
+
+
+def row(*children: ipywidgets.Widget) -> ipywidgets.HBox:
+    """Controls side by side, each under its description. They wrap on a narrow page."""
+    return classed(ipywidgets.HBox(children), "eq-row")
+
+
+def column(*children: ipywidgets.Widget) -> ipywidgets.VBox:
+    return classed(ipywidgets.VBox(children), "eq-column")
+
+
+def reveal(widget: ipywidgets.DOMWidget, shown: object) -> None:
+    """Show a widget, or hide it so that it takes no room."""
+    (widget.remove_class if shown else widget.add_class)("eq-hidden")
+
+
+def note(text: str) -> ipywidgets.Label:
+    """A line of help."""
+    return classed(ipywidgets.Label(text), "eq-note")
+
+
+def on_enter(box: ipywidgets.Widget, handler: Callable[[], object]) -> None:
+    """Call ``handler()`` when Enter is pressed in a text box, and not when it merely loses the focus."""
+    box.on_msg(lambda _, message, __: message.get("event") == "submit" and handler())

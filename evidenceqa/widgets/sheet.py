@@ -1,0 +1,73 @@
+"""The answer on the page, and the abstract that opens over it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from evidenceqa.answer.card import SECTIONS, record_key
+from evidenceqa.answer.model import Answer
+from evidenceqa.views import html
+from evidenceqa.views.look import fill
+from evidenceqa.views.page import Page
+from evidenceqa.widgets.panel import static
+
+_ABSTRACT = Path(__file__).with_name("templates") / "abstract.html"
+
+
+class Sheet(anywidget.AnyWidget):
+    """Shows an answer. It opens abstracts itself, and passes any other click to ``act(name, key, value)``."""
+
+    _esm = static("sheet.js")
+    page = traitlets.Unicode().tag(sync=True)
+    abstract = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, act: Callable[[str, str, str], object]) -> None:
+        super().__init__()
+        self._act = act
+        self._answer: Answer | None = None
+        self._opened = ""
+        self.on_msg(self._hear)
+
+    def show(self, answer: Answer | None, *, by_finding: bool = False) -> None:
+        self._answer = answer
+        with self.hold_sync():
+            self.page = html.render_body(Page(answer, by_finding), editable=True) if answer else ""
+            self.open_abstract(self._opened)
+
+    def open_abstract(self, key: str) -> None:
+        """Open an abstract by its record's key, or by a quote's to highlight that sentence. "" closes it."""
+        self.abstract = _abstract(self._answer, key) if self._answer and key else ""
+        self._opened = key if self.abstract else ""
+
+    def _hear(self, _: object, message: dict[str, Any], __: object) -> None:
+        act, key = message["act"], message["key"]
+        if act in ("open", "close", "drop", "restore"):
+            self.open_abstract(key if act == "open" else "")
+        if act not in ("open", "close"):
+            self._act(act, key, message.get("value", ""))
+
+
+def _abstract(answer: Answer, key: str) -> str:
+    owners = {record: card for card in answer.studies for record in (card.record, *card.reports)}
+    reasons = dict(answer.excluded)
+    record = next((each for each in (*owners, *reasons) if record_key(each) == key.partition(":")[0]), None)
+    if record is None:
+        return ""
+    card = owners.get(record)
+    reason = reasons.get(card.record if card else record, "")
+    return fill(
+        _ABSTRACT,
+        answer=answer,
+        record=record,
+        key=record_key(record),
+        card=card,
+        reason=reason,
+        quote=next((quote for quote in card.quotes if quote.key == key), None)
+        if card and not reason
+        else None,
+        blocks=html.paragraphs(record, card),
+        sections=SECTIONS,
+    )

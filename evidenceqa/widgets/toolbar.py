@@ -1,0 +1,125 @@
+"""The controls over an answer: its length, wording, layout, filters and exports."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import ipywidgets
+
+from evidenceqa.answer.model import Answer
+from evidenceqa.answer.settings import DEFAULT_WORDS
+from evidenceqa.exports import FORMATS
+from evidenceqa.views.wording import capitalised
+from evidenceqa.widgets.panel import classed, reveal, row
+
+_STRONGEST = ("systematic review", "randomised trial")
+
+
+class Toolbar(ipywidgets.VBox):
+    """Calls ``edit(change)`` with a function from the answer to a new one, and ``export(suffix)``."""
+
+    def __init__(
+        self, edit: Callable[[Callable[[Answer], Answer]], object], export: Callable[[str], object]
+    ) -> None:
+        self.words = ipywidgets.IntSlider(
+            DEFAULT_WORDS, min=50, max=1500, step=25, description="Words, at most"
+        )
+        self.ratio = ipywidgets.FloatSlider(
+            0.25, min=0.05, max=1, step=0.05, readout_format=".0%", description="Share of sentences, at most"
+        )
+        self.unit = ipywidgets.ToggleButtons(options=("Words", "Ratio"), description="Length in")
+        self.wording = ipywidgets.ToggleButtons(
+            options=[(name.capitalize(), name) for name in ("all", "hedged", "factual")],
+            tooltips=("Every quote", "Only quotes that the authors hedged", "Only those without a hedge"),
+            description="Wording",
+        )
+        self.by_finding = ipywidgets.ToggleButtons(
+            options=(("Study", False), ("Finding", True)), description="Group by"
+        )
+        self.design = ipywidgets.Dropdown(description="Design")
+        self.years = ipywidgets.IntRangeSlider(description="Years", readout_format="d")
+        self.undo = classed(ipywidgets.Button(description="Undo"), "eq-quiet", "eq-hidden")
+        self.exports = {
+            suffix: ipywidgets.Button(description=kind.name, tooltip=kind.purpose)
+            for suffix, kind in FORMATS.items()
+        }
+        for suffix, button in self.exports.items():
+            button.on_click(lambda _, suffix=suffix: export(suffix))
+        filters = row(classed(self.design, "eq-grow"), classed(self.years, "eq-years"), self.unit)
+        files = classed(row(*self.exports.values()), "eq-exports")
+        lengths = classed(self.words, "eq-grow"), classed(self.ratio, "eq-grow", "eq-hidden")
+        openers = self.undo, _opener("Filters", filters), _opener("Export", files)
+        super().__init__([row(*lengths, self.wording, self.by_finding, *openers), filters, files])
+        classed(self, "eq-column", "eq-toolbar")
+
+        self._edit, self._showing = edit, False
+        self._watch(lambda answer: answer.with_length(**self.length), self.words, self.ratio, self.unit)
+        self._watch(lambda answer: answer.with_wording(self.wording.value), self.wording)
+        self._watch(lambda answer: answer.with_designs(self.design.value), self.design)
+        self._watch(lambda answer: answer.with_years(*self._chosen_years), self.years)
+
+    @property
+    def length(self) -> dict[str, Any]:
+        if self.unit.value == "Ratio":
+            return {"ratio": round(self.ratio.value, 4)}
+        return {"words": self.words.value}
+
+    def show(self, answer: Answer) -> None:
+        """Set each control from the answer, which may have been made or edited in Python."""
+        settings = answer.settings
+        self._showing = True
+        try:
+            slider, value = (self.ratio, settings.ratio) if settings.ratio else (self.words, settings.words)
+            slider.min, slider.max = min(slider.min, value), max(slider.max, value)
+            slider.value, self.unit.value = value, "Ratio" if settings.ratio else "Words"
+            reveal(self.ratio, settings.ratio)
+            reveal(self.words, not settings.ratio)
+            self.wording.value = settings.wording
+            self._show_designs(answer)
+            self._show_years(answer)
+        finally:
+            self._showing = False
+
+    def enable(self, enabled: bool) -> None:
+        """Only the length and the wording apply to an answer that is yet to come."""
+        for control in (self.design, self.years, *self.exports.values()):
+            control.disabled = not enabled
+
+    @property
+    def _chosen_years(self) -> tuple[int | None, int | None]:
+        first, last = self.years.value
+        return first if first > self.years.min else None, last if last < self.years.max else None
+
+    def _show_designs(self, answer: Answer) -> None:
+        present = sorted({(card.design,) for card in answer.studies if card.design})
+        choices = dict.fromkeys([(), _STRONGEST, *present, answer.settings.designs])
+        self.design.options = tuple(
+            (capitalised(" or ".join(each) or "any design"), each) for each in choices
+        )
+        self.design.value = answer.settings.designs
+
+    def _show_years(self, answer: Answer) -> None:
+        first, last = answer.settings.years
+        known = [year for year in (first, last, *(card.record.year for card in answer.studies)) if year]
+        earliest, latest = min(known, default=0), max(known, default=0)
+        reveal(self.years, earliest < latest)
+        if earliest < latest:
+            # In this order, the lower limit never passes the upper.
+            self.years.max = max(latest, self.years.max)
+            self.years.min, self.years.max = earliest, latest
+            self.years.value = first or earliest, last or latest
+
+    def _watch(self, change: Callable[[Answer], Answer], *controls: ipywidgets.Widget) -> None:
+        for control in controls:
+            control.observe(partial(self._changed, change), "value")
+
+    def _changed(self, change: Callable[[Answer], Answer], _: object) -> None:
+        if not self._showing:
+            self._edit(change)
+
+
+def _opener(description: str, tray: ipywidgets.Widget) -> ipywidgets.ToggleButton:
+    classed(tray, "eq-tray", "eq-hidden")
+    button = ipywidgets.ToggleButton(description=description)
+    button.observe(lambda change: reveal(tray, change["new"]), "value")
+    return classed(button, "eq-opener")
