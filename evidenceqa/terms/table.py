@@ -1,6 +1,6 @@
 """The term table: concepts, their names and their members.
 
-It is built by training/terms.py from MeSH, courtesy of the U.S. National Library of Medicine, and data/terms/.
+training/terms.py builds it from MeSH, courtesy of the U.S. National Library of Medicine, and data/terms/.
 """
 
 import gzip

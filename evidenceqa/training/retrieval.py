@@ -1,4 +1,4 @@
-"""Fetching the reranker: all-MiniLM-L6-v2 (Sentence Transformers, Apache-2.0), in 8 bits and otherwise unchanged."""
+"""Fetching the reranker: all-MiniLM-L6-v2 (Sentence Transformers, Apache-2.0), in 8 bits."""
 
 from pathlib import Path
 

@@ -31,7 +31,7 @@ def likeness(records: Sequence[Record]) -> np.ndarray:
 
 
 def regularise(scores: np.ndarray, cosines: np.ndarray) -> np.ndarray:
-    """Pull each score towards those of its nearest neighbours, and raise the records that are like the leaders."""
+    """Pull each score towards its nearest neighbours', and raise the records that are like the leaders."""
     near = cosines**4 + np.eye(len(scores)) * _FAINT_LIKENESS**4
     neighbours = near @ scores / near.sum(axis=1)
     leaders = np.exp(_SHARPNESS * (scores - scores.max())).clip(min=1e-9)

@@ -67,9 +67,9 @@ class MemoryIndex:
     def records(self, slots: Sequence[int]) -> list[Record]:
         return [record for slot in slots if (record := self.held[slot])]
 
-    def packed(self) -> Iterator[tuple[str, bytes]]:
-        """Each stem with the bytes of its postings."""
-        data, starts = self._postings.tobytes(), (self._starts * POSTING.itemsize).tolist()
+    def packed(self, layout: np.dtype) -> Iterator[tuple[str, bytes]]:
+        """Each stem with the bytes of its postings, in a layout with the fields of POSTING."""
+        data, starts = self._postings.astype(layout).tobytes(), (self._starts * layout.itemsize).tolist()
         return ((stem, data[starts[n] : starts[n + 1]]) for stem, n in sorted(self._numbers.items()) if stem)
 
     def counts(self, title_weight: float) -> np.ndarray:

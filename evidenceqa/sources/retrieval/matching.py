@@ -1,4 +1,4 @@
-"""BM25 with field weights (Robertson, Zaragoza and Taylor, 2004), in which an aspect's names count as one word."""
+"""BM25 with field weights (Robertson, Zaragoza and Taylor, 2004). An aspect's names count as one word."""
 
 from typing import NamedTuple
 

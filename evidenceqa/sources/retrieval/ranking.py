@@ -45,6 +45,8 @@ def rank(question: str | Question, index: Index, limit: int, *, rerank: bool) ->
         if rerank:
             first = order[:_RERANKED]
             meaning = closeness(text, [records[place] for place in first])
+            # A bare title has nothing to dilute its meaning, and nothing to quote either.
+            meaning *= _GRADE_WEIGHTS[index.profiles["grade"][slots[first]]].clip(max=1)
             blended = _WORDS_WEIGHT * scores[first] + _MEANING_WEIGHT * meaning
             order[:_RERANKED] = first[_falling(regularise(blended, cosines[np.ix_(first, first)]))]
         records[:_CANDIDATES] = [records[place] for place in order]
@@ -55,7 +57,7 @@ def _best_matches(aspects: list[Aspect], index: Index, count: int) -> tuple[np.n
     """The best slots with their scores. Ties go to the record that came first."""
     matcher = Matcher(index)
     scores = np.zeros(len(index.profiles), np.float32)
-    # Words such as "effective" may order the records that match, but make no match unless they are all there is.
+    # Words such as "effective" order the records that match, but make no match unless they are all there is.
     has_subject = any(aspect.role != "frame" for aspect in aspects)
     for aspect in sorted(aspects, key=lambda aspect: aspect.role == "frame"):
         match = matcher.match(aspect)

@@ -1,0 +1,186 @@
+"""A local library: the store, bound to the reader."""
+
+import logging
+import os
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.question.model import Question
+from evidenceqa.reading import stored
+from evidenceqa.reading.analysis import analyze
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.records import Record
+from evidenceqa.sources.library import changes, readings
+from evidenceqa.sources.library.database import FORMAT, connect, create_if_absent, snapshot, writing
+from evidenceqa.sources.library.loading import Added, Loader, Progress
+from evidenceqa.sources.library.rows import select_records
+from evidenceqa.sources.library.segments import StoredIndex
+from evidenceqa.sources.library.workers import Workers, hire
+from evidenceqa.sources.retrieval.ranking import rank
+
+_ABSTRACTS_A_JOB = 100
+_RECORDS_A_PAGE = 1000
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class LibraryInfo:
+    """What a library holds. ``analyzed`` counts the records that today's models have read."""
+
+    path: Path
+    format: int
+    records: int
+    with_abstract: int
+    analyzed: int
+    bytes: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.path}: {self.records:,} record{'s' * (self.records != 1)}, {self.with_abstract:,} with "
+            f"an abstract, {self.analyzed:,} analysed. {self.bytes / 1e6:,.1f} MB, format {self.format}."
+        )
+
+
+class Library:
+    """Records in one SQLite file, with a search index and what was read in them.
+
+    The file is made if it is absent, unless ``create`` is false. It is open only during a call, so there is
+    nothing to close, and threads and processes can share it.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
+        if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in os.fspath(path):
+            raise EvidenceError(f'A library needs the path of a file, such as "trials.db", not {path!r:.60}.')
+        self.path = Path(path).expanduser().absolute()
+        if os.path.isdir(self.path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+            raise EvidenceError(f'{self.path} is a folder. Name a file in it, such as "trials.db".')
+        if create and (not os.path.lexists(self.path) or os.access(self.path.parent, os.W_OK)):
+            create_if_absent(self.path)
+        with connect(self.path):
+            pass
+
+    def add(
+        self,
+        *sources: object,
+        analyze: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+    ) -> Added:
+        """Add records, files and folders, or whatever else ``evidenceqa.read`` takes, in order.
+
+        A later record replaces an earlier one with its PMID, and PubMed's deletions are applied. Adding again
+        changes nothing, and resumes what was interrupted. ``analyze=True`` also reads every unread record of
+        the library. The work runs on ``jobs`` processes (by default, one for each core), or on the Dask
+        cluster at ``scheduler``. ``progress(stage, done, total)`` gets a total of 0 where that is unknown.
+        """
+        with hire(jobs, scheduler) as workers:
+            with connect(self.path) as connection:
+                added = Loader(connection, self.path, workers, progress).load(sources)
+            return replace(added, analyzed=self._read_all(workers, progress)) if analyze else added
+
+    def remove(self, *which: str | int | Record | Iterable[str | int | Record]) -> int:
+        """Remove records, given as such or by PMID. Return how many were there."""
+        items = [
+            item
+            for one in which
+            for item in (one if isinstance(one, Iterable) and not isinstance(one, str) else [one])
+        ]
+        pmids = [Record(pmid=item).pmid for item in items if not isinstance(item, Record)]  # type: ignore[arg-type]
+        with connect(self.path) as connection, writing(connection):
+            return changes.remove(connection, pmids, [item for item in items if isinstance(item, Record)])
+
+    def search(self, question: str | Question, limit: int = 50, *, rerank: bool = True) -> list[Record]:
+        """The records that match a question, best first. It is plain words, with no search syntax."""
+        with snapshot(self.path) as connection:
+            return rank(question, StoredIndex(connection), limit, rerank=rerank)
+
+    def get(self, pmid: str | int) -> Record | None:
+        """The record with this PMID, if there is one."""
+        with connect(self.path) as connection:
+            return next(iter(select_records(connection, "pmid = ?", str(pmid).strip()).values()), None)
+
+    def analyze(self, records: Sequence[Record]) -> list[list[Sentence]]:
+        """As ``evidenceqa.analyze``, but from stored readings where there are any. New ones are stored."""
+        with snapshot(self.path) as connection:
+            found = [
+                readings.find_reading(connection, record.abstract, stored.signature()) for record in records
+            ]
+            new = [
+                not _restored(record, reading) and readings.holds_abstract(connection, record)
+                for record, reading in zip(records, found, strict=True)
+            ]
+        sentences = analyze(records)
+        fresh = [
+            (records[place].abstract, stored.dump(sentences[place])) for place, due in enumerate(new) if due
+        ]
+        try:
+            if fresh:
+                with connect(self.path) as connection, writing(connection, wait=False):
+                    readings.keep_readings(connection, fresh, stored.signature())
+        except EvidenceError as error:
+            # A question must not wait for a bulk load, or fail on a read-only library.
+            _log.info("The readings were not stored. %s", error)
+        return sentences
+
+    def info(self) -> LibraryInfo:
+        with snapshot(self.path) as connection:
+            records, with_abstract = connection.execute(
+                "SELECT count(*), count(abstract) FROM records"
+            ).fetchone()
+            analyzed = with_abstract - readings.count_unread(connection, stored.signature())
+        return LibraryInfo(self.path, FORMAT, records, with_abstract, analyzed, self.path.stat().st_size)
+
+    def __len__(self) -> int:
+        with connect(self.path) as connection:
+            return connection.execute("SELECT count(*) FROM records").fetchone()[0]
+
+    def __bool__(self) -> bool:
+        # An empty library is still a source: ``source or PubMed()`` must not go to the network.
+        return True
+
+    def __iter__(self) -> Iterator[Record]:
+        last = -1
+        while True:
+            with connect(self.path) as connection:
+                page = select_records(connection, "slot > ? ORDER BY slot LIMIT ?", last, _RECORDS_A_PAGE)
+            if not page:
+                return
+            yield from page.values()
+            last = max(page)
+
+    def __repr__(self) -> str:
+        return f"Library({str(self.path)!r})"
+
+    def _read_all(self, workers: Workers, progress: Progress | None) -> int:
+        done, signature = 0, stored.signature()
+        with connect(self.path) as connection:
+            total = readings.count_unread(connection, signature)
+            jobs = readings.unread_abstracts(connection, signature, _ABSTRACTS_A_JOB)
+            for used, read in workers.map(_read, jobs, lambda _: total <= _ABSTRACTS_A_JOB):
+                if used != signature:
+                    raise EvidenceError(
+                        "A worker has other models than this machine. Install one evidenceqa on all."
+                    )
+                with writing(connection):
+                    readings.keep_readings(connection, read, signature)
+                done += len(read)
+                if progress:
+                    progress("Analysing", done, total)
+        return done
+
+
+def _read(abstracts: list[str]) -> tuple[str, list[tuple[str, bytes]]]:
+    return stored.signature(), list(zip(abstracts, map(stored.dump, analyze(abstracts)), strict=True))
+
+
+def _restored(record: Record, reading: bytes | None) -> bool:
+    with suppress(zlib.error):  # a damaged reading is simply done again
+        if reading:
+            stored.restore(record, reading)
+            return True
+    return False
