@@ -8,6 +8,7 @@ from typing import NamedTuple
 from evidenceqa.reading.patterns import Patterns
 from evidenceqa.reading.study.model import Phrase
 from evidenceqa.reading.study.report import Passage, Report
+from evidenceqa.terms import find_terms
 
 _PATTERNS = Patterns("arms")
 _MOST_ITEMS = 9
@@ -34,22 +35,23 @@ def list_allocations(report: Report) -> Iterator[Allocation]:
     for sentence in sentences:
         if "random" in sentence.text or "assigned" in sentence.text or "allocated" in sentence.text:
             yield from _after(_PATTERNS.allocated, sentence)
-    for sentence in sentences:
+    for sentence in report.opening:
         if " or " in sentence.bare and sentence.part != "background":
             yield from _after(_PATTERNS.given, sentence, either=True)
-    for passage in (report.title, *sentences):
-        if passage.part != "results":
-            yield from _compared(passage)
-    for sentence in sentences:
-        if sentence.part != "results" and (ending := _PATTERNS.or_control.search(sentence.bare)):
+    for passage in (report.title, *report.opening):
+        yield from _compared(passage)
+    for sentence in report.opening:
+        if ending := _PATTERNS.or_control.search(sentence.bare):
             given = _PATTERNS.was_given.search(sentence.bare, ending.end())
             yield _split(sentence, 0, given.start() if given else len(sentence.bare))
+    yield Allocation(_named_groups(report))
+    yield Allocation(_against_placebo(report))
 
 
 def read_shared(report: Report) -> Iterator[Phrase]:
     """What everyone was given: "All patients received aspirin"."""
-    for sentence in report.body:
-        if sentence.part != "results" and (opening := _PATTERNS.all_given.search(sentence.bare)):
+    for sentence in report.opening:
+        if opening := _PATTERNS.all_given.search(sentence.bare):
             stop = _PATTERNS.shared_end.search(sentence.bare, opening.end())
             end = len(sentence.bare[: stop.start() if stop else None].rstrip(" .,"))
             if end > opening.end() and not _PATTERNS.alternative.search(sentence.bare, opening.end(), end):
@@ -68,12 +70,40 @@ def _labelled_groups(sentence: Passage) -> Iterator[Item]:
             yield Item(sentence, opening.end(), end, label)
 
 
+def _named_groups(report: Report) -> list[Item]:
+    """The arms as the results call them: "the yoga group", "the control group"."""
+    items: dict[str, Item] = {}
+    for sentence in report.body:
+        for found in _PATTERNS.named_group.finditer(sentence.text) if "group" in sentence.text else ():
+            if not _PATTERNS.not_an_arm.search(found["label"]):
+                items.setdefault(found["label"], Item(sentence, *found.span("label")))
+    return [*items.values()] if any(map(_PATTERNS.control_name.search, items)) or len(items) == 2 else []
+
+
+def _against_placebo(report: Report) -> list[Item]:
+    """The one drug of a title, where a result sets it against placebo."""
+    drugs = (
+        [term for term in find_terms(report.title.written) if term.kind == "drug"]
+        if "placebo" in report.text
+        else []
+    )
+    for sentence in report.sentences if len(drugs) == 1 else ():
+        found = _PATTERNS.placebo_arm.search(sentence.text)
+        if found and report.title.text[drugs[0].start : drugs[0].end] in sentence.text:
+            return [Item(report.title, drugs[0].start, drugs[0].end), Item(sentence, *found.span("name"))]
+    return []
+
+
 def _after(trigger: re.Pattern[str], sentence: Passage, *, either: bool = False) -> Iterator[Allocation]:
     for found in trigger.finditer(sentence.bare):
         start = found.end()
         while lead := _PATTERNS.lead_in.match(sentence.bare, start):
             start = lead.end()
         allocation = _split(sentence, start, len(sentence.bare))
+        if later := _PATTERNS.then_either.match(sentence.bare, start):
+            # "A, followed by either B or placebo": everyone had A.
+            allocation = _split(sentence, later.end(), len(sentence.bare))
+            allocation = allocation._replace(shared=sentence.phrase(*later.span("shared")))
         if not either or _PATTERNS.alternative.search(sentence.bare, start, allocation.items[-1].end):
             yield allocation
 

@@ -1,14 +1,15 @@
 """A trial's arms, from the first list of treatments that the rest of the record bears out."""
 
-import re
 from typing import NamedTuple
 
 from evidenceqa.reading.patterns import Patterns, fold
-from evidenceqa.reading.study.aliases import find_aliases, name_words
-from evidenceqa.reading.study.allocation import Allocation, list_allocations, read_shared
+from evidenceqa.reading.study.aliases import find_aliases
+from evidenceqa.reading.study.allocation import Allocation, Item, list_allocations, read_shared
+from evidenceqa.reading.study.counts import count_value
+from evidenceqa.reading.study.mentions import find_mentions
 from evidenceqa.reading.study.model import Arm, Phrase
 from evidenceqa.reading.study.report import Report
-from evidenceqa.reading.study.treatments import Treatment, read_treatment
+from evidenceqa.reading.study.treatments import Treatment, name_words, read_treatment
 
 _PATTERNS = Patterns("arms")
 _MOST_ARMS = 6
@@ -23,25 +24,18 @@ class Arms(NamedTuple):
 def read_arms(report: Report, glossary: dict[str, str]) -> Arms:
     """The arms, what all of them were given, and the meaning of labels such as "group B"."""
     for allocation in list_allocations(report):
-        treatments = _treatments(allocation, glossary)
-        if treatments and all(_borne_out(treatment, report) for treatment in treatments):
-            break
-    else:
-        return Arms(shared=tuple(read_shared(report)))
-    shared = [*filter(None, [allocation.shared]), *_in_every_arm(treatments), *read_shared(report)]
-    tested = {part.lower() for one in treatments for part in one.parts} - {
-        part.lower() for part in treatments[0].parts if all(_has(one, part) for one in treatments)
-    }
-    shared = [phrase for phrase in shared if not any(part in phrase.text.lower() for part in tested)]
-    aliases = find_aliases(treatments, report, glossary)
-    arms = tuple(
-        Arm(one.name, names, tuple(dict.fromkeys(one.doses)), one.control, tuple(one.phrases))
-        for one, names in zip(treatments, aliases, strict=True)
-    )
-    return Arms(arms, tuple({phrase.text.lower(): phrase for phrase in shared}.values()), _labels(treatments))
+        if not (treatments := _treatments(allocation, report, glossary)):
+            continue
+        arms = tuple(
+            Arm(one.name, names, tuple(dict.fromkeys(one.doses)), one.control, tuple(one.phrases))
+            for one, names in zip(treatments, find_aliases(treatments, report, glossary), strict=True)
+        )
+        if _complete(arms, report) and _borne_out(arms, report):
+            return Arms(arms, _shared(allocation, treatments, report), _labels(treatments))
+    return Arms(shared=tuple(read_shared(report)))
 
 
-def _treatments(allocation: Allocation, glossary: dict[str, str]) -> list[Treatment]:
+def _treatments(allocation: Allocation, report: Report, glossary: dict[str, str]) -> list[Treatment]:
     if len(allocation.items) < 2:
         return []
     treatments: list[Treatment] = []
@@ -56,22 +50,35 @@ def _treatments(allocation: Allocation, glossary: dict[str, str]) -> list[Treatm
             waiting = []
             treatments.append(treatment)
         elif treatments and not treatments[-1].control:
-            _absorb(treatments[-1], treatment)
+            treatments[-1].absorb(treatment)
         else:
             waiting.append(treatment)
+    _share_noun(treatments)
     treatments = _merge_doses(treatments)
-    _mark_controls(treatments)
-    doubtful = any(_PATTERNS.no_treatment.fullmatch(fold(one.name)) for one in treatments)
-    if doubtful or not 2 <= len(treatments) <= _MOST_ARMS or all(one.control for one in treatments):
+    for treatment in treatments:
+        # "A plus placebo" is the control of "A plus B".
+        own = [part for part in treatment.parts if not all(other.has(part) for other in treatments)]
+        treatment.control |= bool(own) and all(_PATTERNS.control_name.search(fold(part)) for part in own)
+    if treatments and not any("placebo" in one.wording.lower() or one.control for one in treatments):
+        treatments += _placebo(report)
+    if any(_PATTERNS.no_treatment.fullmatch(fold(part)) for one in treatments for part in one.parts):
         return []
-    return treatments
+    return (
+        treatments
+        if 2 <= len(treatments) <= _MOST_ARMS and not all(one.control for one in treatments)
+        else []
+    )
 
 
-def _absorb(treatment: Treatment, other: Treatment) -> None:
-    treatment.doses += other.doses
-    treatment.phrases += other.phrases
-    treatment.labels += other.labels
-    treatment.aliases += other.aliases
+def _share_noun(treatments: list[Treatment]) -> None:
+    """In "oral or intravenous morphine", the first arm's noun is left unsaid."""
+    for treatment, following in zip(treatments[-2::-1], treatments[:0:-1], strict=True):
+        adjective, _, noun = following.wording.partition(" ")
+        if _PATTERNS.adjective.fullmatch(fold(treatment.wording)) and noun and len(following.parts) == 1:
+            treatment.aliases.append(treatment.wording)
+            following.aliases.append(adjective)
+            treatment.wording = f"{treatment.wording} {noun}"
+            treatment.parts, following.parts = [treatment.wording], [following.wording]
 
 
 def _merge_doses(treatments: list[Treatment]) -> list[Treatment]:
@@ -83,59 +90,77 @@ def _merge_doses(treatments: list[Treatment]) -> list[Treatment]:
         # "Oral A 5 mg or A 10 mg" differ by a word that was only left unsaid.
         apart = not any(one < other for one in wordings for other in wordings) and len(wordings) > 1
         key = (treatment.wording if apart else treatment.name).lower()
+        if treatment.control and "control" in (key, *merged):
+            key = next((name for name, other in merged.items() if other.control), key)
         if key in merged:
-            _absorb(merged[key], treatment)
+            merged[key].absorb(treatment)
         else:
             merged[key] = treatment
     for key, treatment in merged.items():
-        if key != treatment.name.lower():
+        if key != treatment.name.lower() and not treatment.control:
             treatment.parts = treatment.wording.split(" plus ")
     return list(merged.values())
 
 
-def _mark_controls(treatments: list[Treatment]) -> None:
-    """An arm is a control if all that it has beyond the other arms is a placebo."""
-    for treatment in treatments:
-        own = [part for part in treatment.parts if not all(_has(other, part) for other in treatments)]
-        if own and all(_PATTERNS.control_name.search(fold(part)) for part in own):
-            treatment.control = True
+def _placebo(report: Report) -> list[Treatment]:
+    """The placebo arm that a list left out, as "A versus B: a placebo-controlled trial" does."""
+    for sentence in report.sentences[len(report.opening) :]:
+        if "placebo" in sentence.text and (found := _PATTERNS.placebo_arm.search(sentence.text)):
+            return [*filter(None, [read_treatment(Item(sentence, *found.span("name")), {})])]
+    return []
 
 
-def _has(treatment: Treatment, part: str) -> bool:
-    return part.lower() in map(str.lower, treatment.parts)
+def _complete(arms: tuple[Arm, ...], report: Report) -> bool:
+    """Whether there are as many arms and doses as the record says that there were groups."""
+    stated = _PATTERNS.arms_stated.search(report.text)
+    several = any(_PATTERNS.several_doses.search(dose) for arm in arms for dose in arm.doses)
+    return (
+        not stated
+        or several
+        or sum(max(len(arm.phrases), len(arm.doses)) for arm in arms) >= count_value(stated["count"])
+    )
 
 
-def _in_every_arm(treatments: list[Treatment]) -> list[Phrase]:
-    phrase = treatments[0].phrases[0]
-    places = [
-        (part, phrase.text.find(part))
-        for part in treatments[0].parts
-        if all(_has(other, part) for other in treatments)
+def _borne_out(arms: tuple[Arm, ...], report: Report) -> bool:
+    """Whether the record names every treatment again, away from the list: a misread phrase is not."""
+    unseen = {arm for arm in arms if not arm.control}
+    listed = [phrase for arm in unseen for phrase in arm.phrases]
+    for passage in (*reversed(report.sentences), report.title):
+        for mention in find_mentions(passage.written, arms):
+            at = passage.start + mention.start
+            if not any(one.in_title == passage.in_title and one.start <= at < one.end for one in listed):
+                unseen.discard(mention.arm)
+        if not unseen:
+            return True
+    return False
+
+
+def _shared(allocation: Allocation, treatments: list[Treatment], report: Report) -> tuple[Phrase, ...]:
+    first = treatments[0].phrases[0]
+    # Two regimens of one drug test that drug, though both arms have it.
+    regimens = any(
+        len(one.parts) == 1 and len(name_words(one.wording)) > len(name_words(one.name)) for one in treatments
+    )
+    common = [part for part in treatments[0].parts if all(other.has(part) for other in treatments)]
+    tested = {part.lower() for one in treatments for part in one.parts} - {part.lower() for part in common}
+    phrases = [
+        Phrase(part, first.start + at, first.start + at + len(part), first.in_title)
+        for part in common
+        if not regimens and (at := first.text.find(part)) >= 0
     ]
-    return [
-        Phrase(part, phrase.start + at, phrase.start + at + len(part), phrase.in_title)
-        for part, at in places
-        if at >= 0
+    phrases += [
+        phrase
+        for phrase in (allocation.shared, *read_shared(report))
+        if phrase and not any(part in phrase.text.lower() for part in tested)
     ]
-
-
-def _borne_out(treatment: Treatment, report: Report) -> bool:
-    """Whether the name is a known drug's or a control's, or comes up again: a misread phrase seldom does."""
-    if treatment.drug or treatment.control:
-        return True
-    text = f"{report.title.text} {report.text}"
-    names = [*name_words(treatment.name), *map(fold, treatment.aliases), *map(fold, treatment.labels)]
-    return any(len(re.findall(rf"\b{re.escape(name)}", text)) > 1 for name in names if text.count(name) > 1)
+    return tuple({phrase.text.lower(): phrase for phrase in phrases}.values())
 
 
 def _labels(treatments: list[Treatment]) -> tuple[tuple[str, str], ...]:
-    """What each label stands for: the words beside it, where the arm has several doses, or else the arm."""
-    meanings = []
-    for treatment in treatments:
-        for index, label in enumerate(treatment.labels):
-            if _PATTERNS.opaque_label.fullmatch(fold(label)):
-                own_dose = len(treatment.labels) == len(treatment.doses) > 1 and len(treatment.parts) == 1
-                meanings.append(
-                    (label, f"{treatment.name} {treatment.doses[index]}" if own_dose else treatment.name)
-                )
-    return tuple(meanings)
+    """What each label stands for: the arm, with its own dose where the arm has one for each label."""
+    return tuple(
+        (label, f"{one.name} {one.doses[index]}" if len(one.labels) == len(one.doses) > 1 else one.name)
+        for one in treatments
+        for index, label in enumerate(one.labels)
+        if _PATTERNS.opaque_label.fullmatch(fold(label))
+    )

@@ -23,10 +23,8 @@ def read_population(report: Report, size: Count | None) -> Phrase | None:
     for phrase, described in _people(report.title):
         if described:
             return phrase
-    for sentence in report.body:
-        if sentence.part != "results" and (
-            sentence.part == "methods" or _PATTERNS.this_study.search(sentence.text)
-        ):
+    for sentence in report.opening:
+        if sentence.part == "methods" or _PATTERNS.this_study.search(sentence.text):
             for phrase, described in _people(sentence):
                 if described:
                     return phrase

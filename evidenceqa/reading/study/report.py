@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import blank_brackets, fold
+from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
 from evidenceqa.reading.study.model import Phrase
 from evidenceqa.records import Record
 from evidenceqa.text.sentences import Part, split_sentences
 
+_PATTERNS = Patterns("common")
 # No abstract is this long, and what a study is would have been said well before.
 _MOST_CHARACTERS = 12_000
 _LONGEST_PASSAGE = 1_200
@@ -58,3 +59,14 @@ class Report:
     def body(self) -> tuple[Passage, ...]:
         """The sentences that are not labelled as conclusions or as notes on funding and the like."""
         return tuple(sentence for sentence in self.sentences if sentence.part not in ("conclusions", "other"))
+
+    @cached_property
+    def opening(self) -> tuple[Passage, ...]:
+        """The sentences before the first that reads as a result: the aim and the methods lie in them."""
+        for index, sentence in enumerate(self.sentences):
+            unheaded = sentence.part == "" and index > 1
+            if sentence.part in ("results", "conclusions") or (
+                unheaded and _PATTERNS.reports_result.search(sentence.text)
+            ):
+                return self.sentences[:index]
+        return self.sentences

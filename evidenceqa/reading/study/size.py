@@ -11,6 +11,7 @@ from evidenceqa.reading.study.report import Passage, Report
 
 _PATTERNS = Patterns("size")
 _CONTEXT = 90
+_FEW = 5
 _MOST_ARMS = 4
 _MOST_PARTS = 10
 
@@ -25,7 +26,12 @@ class _Candidate(NamedTuple):
 
 def read_size(report: Report) -> Count | None:
     """The participants of one study: those randomised or enrolled, or else those analysed."""
-    candidates = [found for passage in (*report.body, report.title) for found in _participants(passage)]
+    # Among the results, counts are mostly of events, so they need firmer wording.
+    candidates = [
+        found._replace(score=found.score - 2 * (index > len(report.opening)))
+        for index, passage in (*enumerate(report.body), (0, report.title))
+        for found in _participants(passage)
+    ]
     parts = [found.count.value for found in candidates if found.role == "part"][:_MOST_PARTS]
     sums = {sum(arms) for size in range(2, _MOST_ARMS + 1) for arms in combinations(parts, size)}
     wholes = [
@@ -34,11 +40,14 @@ def read_size(report: Report) -> Count | None:
         if found.role == "whole"
     ]
     best = max(wholes, key=lambda found: found.score, default=None)
-    if best is None or best.score <= 0:
+    if best is None or best.score <= 2 * (best.count.value < _FEW):
         return None
     larger = [found for found in candidates if found.count.value > best.count.value and found.role != "pool"]
     # An arm cannot outnumber its study, and a weakly attested number must at least be the largest.
     if best.score < 4 and any(found.role == "part" or best.score < 2 for found in larger):
+        return None
+    controls = [found for found in candidates if _PATTERNS.comparison_group.search(found.count.phrase.text)]
+    if best.score < 4 and any(found.count.value != best.count.value for found in controls):
         return None
     return best.count
 
@@ -52,12 +61,11 @@ def read_review_size(report: Report) -> tuple[Count | None, Count | None]:
     rivals = [other for other, _ in found if other.count.value > best[0].count.value and other.role != "pool"]
     if rivals and (best[0].score < 3 or any(other.score >= best[0].score for other in rivals)):
         return None, None
-    passage = best[1]
-    people = [one for one in _participants(passage) if one.role != "pool"]
+    people = [one for one in _participants(best[1]) if one.role != "pool"]
     largest = max(people, key=lambda one: one.count.value, default=None)
     others = sum(one.count.value for one in people if one is not largest)
     # Only a total that stands beside the count of studies is known to cover them all.
-    clear = largest and (not others or _PATTERNS.in_total.search(passage.text)) and largest.role != "part"
+    clear = largest and others <= largest.count.value and largest.role != "part"
     return largest.count if largest and clear else None, best[0].count
 
 

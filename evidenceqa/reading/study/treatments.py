@@ -2,14 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns
+from evidenceqa.reading.patterns import Patterns, fold
 from evidenceqa.reading.study.allocation import Item
 from evidenceqa.reading.study.model import Phrase
 from evidenceqa.terms import find_terms
 
 _PATTERNS = Patterns("arms")
+_WORD = re.compile(r"[^\W_]+")
+_UNBROKEN = re.compile(r"\S+")
 _LONGEST_NAME = 7  # words
+_DOSE_REACH = 70  # characters after a name
 
 
 @dataclass
@@ -32,90 +36,100 @@ class Treatment:
     def name(self) -> str:
         return " plus ".join(self.parts)
 
+    def has(self, part: str) -> bool:
+        return part.lower() in map(str.lower, self.parts)
+
+    def absorb(self, other: "Treatment") -> None:
+        self.doses += other.doses
+        self.phrases += other.phrases
+        self.labels += other.labels
+        self.aliases += other.aliases
+
+
+class _Part(NamedTuple):
+    words: str
+    drugs: list[str]
+    end: int
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a name that could tell it from another."""
+    return [word for word in _WORD.findall(fold(name)) if not _PATTERNS.plain_word.fullmatch(word)]
+
 
 def read_treatment(item: Item, glossary: dict[str, str]) -> Treatment | None:
-    """None where the words are no treatment's. One that has doses and no parts continues its neighbour."""
-    passage = item.passage
-    start, end = item.start, item.end
+    """None where the words are no treatment's. One that has no parts only adds doses to its neighbour."""
+    passage, start, end = item.passage, item.start, item.end
     while lead := _PATTERNS.item_opening.match(passage.bare, start, end):
         start = lead.end()
-    doses = [
-        passage.written[slice(*dose.span())]
-        for dose in _PATTERNS.dose.finditer(passage.text, item.start, end)
-    ]
-    bare = " " * start + _PATTERNS.dose.sub(lambda dose: " " * len(dose[0]), passage.bare[start:end])
-    edges = [start, *(at for joint in _PATTERNS.joiner.finditer(bare, start) for at in joint.span()), end]
-    spans = [
-        span
-        for left, right in zip(edges[::2], edges[1::2], strict=True)
-        if (span := _name(bare, left, right))
-    ]
-    named = [[passage.written[slice(*span)] for span in _drugs(item, bare, *span)] for span in spans]
-    words = [" ".join(_kept(passage.written, bare, *span)) for span in spans]
-    # After a drug, only drugs and placebos are further parts: "A and were followed up" has one.
-    kept = [
-        index for index, name in enumerate(words) if not index or named[index] or _is_part(name, glossary)
-    ]
-    if any(len(words[index].split()) > _LONGEST_NAME and not named[index] for index in kept):
+    parts = [] if _PATTERNS.aside.match(passage.bare, start, end) else _parts(item, start, glossary)
+    if any(len(part.words.split()) > _LONGEST_NAME and not part.drugs for part in parts):
         return None
-    parts = list({part.lower(): part for index in kept for part in named[index] or [words[index]]}.values())
+    reach = max([start, *(part.end for part in parts)]) + _DOSE_REACH
+    doses = [
+        dose.span() for dose in _PATTERNS.dose.finditer(passage.text, item.start, end) if dose.start() < reach
+    ]
     written = passage.written[item.start : end]
-    first = item.start + len(written) - len(written.lstrip(" ,:;"))
-    phrase = passage.phrase(first, item.start + len(written.rstrip(" ,;.")))
-    treatment = Treatment(parts, " plus ".join(words[index] for index in kept), doses, [phrase], any(named))
-    treatment.labels = [item.label] if item.label else []
-    treatment.control = bool(parts and _PATTERNS.control_name.search(treatment.wording.lower()))
-    if treatment.control and treatment.drug and not _PATTERNS.placebo.search(treatment.wording.lower()):
-        treatment.control = False
-    if treatment.control and len(parts) > 1:
-        # "A plus placebo" is a control only against "A plus B"; that is settled when all the arms are known.
-        treatment.control = False
-    _read_brackets(treatment, item)
+    treatment = Treatment(
+        parts=list({name.lower(): name for part in parts for name in part.drugs or [part.words]}.values()),
+        wording=" plus ".join(dict.fromkeys(part.words for part in parts)),
+        doses=[passage.written[slice(*span)] for span in doses],
+        phrases=[passage.phrase(end - len(written.lstrip(" ,:;")), item.start + len(written.rstrip(" ,;.")))],
+        drug=any(part.drugs for part in parts),
+        labels=[item.label] if item.label else [],
+    )
+    treatment.control = len(parts) == 1 and bool(_PATTERNS.control_name.search(fold(parts[0].words)))
+    for found in _PATTERNS.bracketed_label.finditer(passage.text, item.start, end + 1):
+        label = passage.written[slice(*found.span("label"))]
+        if _PATTERNS.group_word.search(fold(label)):
+            treatment.labels.append(label)
+        elif _PATTERNS.short_form.fullmatch(label) and parts and found.start() <= parts[-1].end + 1:
+            treatment.aliases += [label] if len(parts) == 1 else []
     return treatment
 
 
-def _name(bare: str, start: int, end: int) -> tuple[int, int] | None:
+def _parts(item: Item, start: int, glossary: dict[str, str]) -> list[_Part]:
+    passage = item.passage
+    bare = " " * start + _PATTERNS.dose.sub(lambda dose: " " * len(dose[0]), passage.bare[start : item.end])
+    joints = list(_PATTERNS.joiner.finditer(bare, start))
+    edges = [start, *(place for joint in joints for place in joint.span()), item.end]
+    parts: list[_Part] = []
+    for joint, left, right in zip([None, *joints], edges[::2], edges[1::2], strict=True):
+        left, right = _name(bare, left, right)
+        words = " ".join(
+            passage.written[slice(*word.span())] for word in _UNBROKEN.finditer(bare, left, right)
+        )
+        control = _PATTERNS.control_name.search(bare, left, right)
+        drugs = [] if control else _drugs(passage.written, bare, left, right)
+        # "With" and "and" join much else besides treatments, so what follows them must be known as one.
+        added = joint is not None and joint["plus"] and not _PATTERNS.clause_word.search(bare, left, right)
+        if drugs or control or words in glossary or (name_words(words) and (added or not parts)):
+            parts.append(_Part(words, drugs, right))
+        elif not parts and _PATTERNS.generic_arm.fullmatch(fold(words)):
+            parts.append(_Part(words, [], right))
+    return parts
+
+
+def _name(bare: str, start: int, end: int) -> tuple[int, int]:
     """The span of a part's name, less the words for how and when it was given."""
     while lead := _PATTERNS.part_opening.match(bare, start, end):
         start = lead.end()
     stop = _PATTERNS.name_end.search(bare, start, end)
     end = len(bare[: stop.start() if stop else end].rstrip(" ,;.:-"))
-    return (start, end) if end > start and re.search("[a-z]", bare[start:end]) else None
+    return (start, end) if re.search("[a-z]", bare[start:end]) else (start, start)
 
 
-def _kept(written: str, bare: str, start: int, end: int) -> list[str]:
-    return [written[slice(*word.span())] for word in re.compile(r"\S+").finditer(bare, start, end)]
-
-
-def _drugs(item: Item, bare: str, start: int, end: int) -> list[tuple[int, int]]:
+def _drugs(written: str, bare: str, start: int, end: int) -> list[str]:
     """The drugs in a name. A class that only introduces one ("the statin simvastatin") is passed over."""
-    if _PATTERNS.control_name.search(bare, start, end):
-        return []
     spans = [
         (start + term.start, start + term.end)
-        for term in find_terms(item.passage.written[start:end])
-        if term.kind == "drug" and bare[start + term.start] != " "
+        for term in find_terms(written[start:end])
+        if term.kind == "drug"
+        and bare[start + term.start] != " "
+        and not _PATTERNS.not_a_drug.match(bare, start + term.start)
     ]
-    spans = [
-        span
-        for span, following in zip(spans, [*spans[1:], None], strict=False)
-        if not (following and _PATTERNS.drug_class.search(bare, *span))
-    ]
+    spans = [span for span in spans[:-1] if not _PATTERNS.drug_class.search(bare, *span)] + spans[-1:]
     # A drug that only describes the treatment ("insulin education") does not name it.
-    rest = bare[spans[-1][1] : end] if spans else ""
-    return spans if _PATTERNS.after_drug.fullmatch(rest) else []
-
-
-def _is_part(name: str, glossary: dict[str, str]) -> bool:
-    return name in glossary or (len(name.split()) <= 4 and not _PATTERNS.clause_word.search(name.lower()))
-
-
-def _read_brackets(treatment: Treatment, item: Item) -> None:
-    """Short forms and labels: "(MTX; n = 20)", "(group B)", "(control)"."""
-    passage = item.passage
-    for found in _PATTERNS.bracketed_label.finditer(passage.text, item.start, item.end + 1):
-        label = passage.written[slice(*found.span("label"))]
-        if _PATTERNS.group_word.search(label.lower()):
-            treatment.labels.append(label)
-        elif _PATTERNS.short_form.fullmatch(label) and len(treatment.parts) == 1:
-            treatment.aliases.append(label)
+    if not spans or not _PATTERNS.after_drug.fullmatch(bare, spans[-1][1], end):
+        return []
+    return [written[slice(*span)] for span in spans]
