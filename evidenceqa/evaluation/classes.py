@@ -1,7 +1,7 @@
 """The outcome and polarity SVMs under cross-validation (Niu, Zhu and Hirst, section 3.4)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,12 @@ from scipy import sparse
 
 from evidenceqa.datasets.inquiries import make_folds
 from evidenceqa.reading.paper.features import FEATURE_SETS, checked_sets
-from evidenceqa.reading.paper.model import Task
-from evidenceqa.reading.paper.transformers import make_features, make_svm
+from evidenceqa.reading.paper.model import Svm, Task, load_svm
+from evidenceqa.reading.paper.transformers import make_features, make_svm, to_arrays
 from evidenceqa.reading.sentence import POLARITIES
 from evidenceqa.topics import Topic, TopicSentence
+
+CLASSES: dict[Task, tuple[str, ...]] = {"polarity": POLARITIES, "outcome": ("outcome", "none")}
 
 
 def given_class(sentence: TopicSentence, task: Task) -> str | None:
@@ -37,7 +39,7 @@ class Guesses:
 
     def confusion(self) -> pd.DataFrame:
         """Counts of the labelled sentences: given classes down, guesses across."""
-        names = POLARITIES if self.task == "polarity" else ("outcome", "none")
+        names = CLASSES[self.task]
         return pd.DataFrame(
             [[len(self.cell(given, guess)) for guess in names] for given in names], names, names
         )
@@ -63,6 +65,22 @@ class Guesses:
         return pd.DataFrame({"sentences": given} | shares).rename_axis("class").reset_index()
 
 
+class Shipped:
+    """The shipped SVM's guesses. Nothing is refitted: a feature set that is left out is only switched off."""
+
+    def __init__(self, topics: Sequence[Topic]) -> None:
+        self.sentences = distinct_sentences(topics)
+
+    def guesses(self, feature_sets: Iterable[str] = tuple(FEATURE_SETS), task: Task = "polarity") -> Guesses:
+        """The guesses with these feature sets."""
+        texts = [sentence.text for sentence in self.sentences]
+        return Guesses(self.sentences, self.svm("", feature_sets, task).predict(texts), task)
+
+    def svm(self, text: str, feature_sets: Iterable[str], task: Task) -> Svm:
+        """The SVM that classifies this text, as it does every other."""
+        return replace(load_svm(task), feature_sets=tuple(checked_sets(feature_sets)))
+
+
 class CrossValidation:
     """Guesses for each sentence from an SVM trained on the other folds' topics.
 
@@ -76,6 +94,7 @@ class CrossValidation:
         self._fold = np.repeat(np.arange(folds), list(map(len, parts)))
         self._matrices: dict[tuple[str, bool], sparse.csr_matrix] = {}
         self._guesses: dict[tuple[tuple[str, ...], Task], Guesses] = {}
+        self._svms: dict[tuple[int, tuple[str, ...], Task], Svm] = {}
 
     def guesses(self, feature_sets: Iterable[str] = tuple(FEATURE_SETS), task: Task = "polarity") -> Guesses:
         """The out-of-fold guesses with these feature sets."""
@@ -83,6 +102,18 @@ class CrossValidation:
         if key not in self._guesses:
             self._guesses[key] = Guesses(self.sentences, self._predict(*key), task)
         return self._guesses[key]
+
+    def svm(self, text: str, feature_sets: Iterable[str], task: Task) -> Svm:
+        """An SVM that never saw this text. For a sentence of the topics, it is the one behind its guess."""
+        folds = (fold for fold, own in zip(self._fold, self.sentences, strict=True) if own.text == text)
+        key = fold, sets, _ = next(folds, 0), tuple(checked_sets(feature_sets)), task
+        if key not in self._svms:
+            taught = [
+                s for s, own in zip(self.sentences, self._fold, strict=True) if own != fold and s.polarity
+            ]
+            fitted = make_svm(sets).fit([s.text for s in taught], [given_class(s, task) for s in taught])
+            self._svms[key] = to_arrays(fitted, CLASSES[task])
+        return self._svms[key]
 
     def _predict(self, feature_sets: tuple[str, ...], task: Task) -> list[str]:
         matrix, pipeline = self._matrix(feature_sets), make_svm(feature_sets)

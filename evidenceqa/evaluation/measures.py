@@ -1,6 +1,6 @@
 """Measuring one system on each topic, at each ratio."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -26,7 +26,7 @@ ROUGE = tuple(
 )
 # Most topics hold few harms or hedges, so these shares are averaged over sentences, not over topics.
 WEIGHTS = {"harms kept": "harms", "hedges kept": "hedges"}
-MEASURES = (*_PARTS, "ROC area", *ROUGE, *WEIGHTS, "words")
+MEASURES = (*_PARTS, "specificity", "ROC area", *ROUGE, *WEIGHTS, "words")
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 101)
 
 
@@ -75,6 +75,8 @@ class Judge:
         if wanted := int(self.extract.sum()):
             hits = int(self.extract[list(choice)].sum())
             row.update(zip(_PARTS, overlap_score(hits, len(choice), wanted), strict=True))
+            if unwanted := len(self._texts) - wanted:
+                row["specificity"] = 1 - (len(choice) - hits) / unwanted
         for (share, count), marked in zip(WEIGHTS.items(), self._harms_and_hedges, strict=True):
             if marked:
                 row |= {share: len(marked.intersection(choice)) / len(marked), count: len(marked)}
@@ -98,7 +100,7 @@ def roc_curve(wanted: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nd
     return false, true
 
 
-def run_system(system: System, judges: Sequence[Judge], ratios: Sequence[float], unit: Unit) -> Run:
+def run_system(system: System, judges: Iterable[Judge], ratios: Sequence[float], unit: Unit) -> Run:
     """Summarise and measure every topic at every ratio."""
     choices, rows, curves = {}, [], {}
     for judge in judges:

@@ -116,7 +116,8 @@ class Replication:
         scores = self._combined.table("F", ratio=_TYPICAL, by_topic=True).frame
         names = ["surface", f"surface + {task} (auto)", f"surface + {task} (given)"]
         frame = scores.pivot(index="topic", columns="system", values="F").sort_values(names)
-        curves = {name: Curve(np.arange(1, len(frame) + 1), frame[name].to_numpy()) for name in names}
+        places = np.arange(1, len(frame) + 1)
+        curves = {name: Curve(style, places, frame[name].to_numpy()) for style, name in enumerate(names)}
         axes = "Topic, in order of F with the surface features", f"F at ratio {_TYPICAL}"
         title = f"Figure 2: F by topic, with and without {task}"
         return CurveDisplay(title, *axes, curves, self._notes, self._signature, points=True)
@@ -140,19 +141,23 @@ class Replication:
             for topic in self._topics
         }
         variants = {"mmr": {f"mmr {balance}": f"λ = {balance}" for balance in _LAMBDAS}} | _VARIANTS
-        systems = {}
+        alone, together = {}, {}
         for feature, options in variants.items():
             for column, name in options.items():
-                together = [column if own == feature else own for own in SURFACE]
-                systems[f"{feature} {name}, alone"] = self._fitted(columns, [column])
-                systems[f"{feature} {name}, in surface"] = self._fitted(columns, together)
-        frame = self._result(systems, (_TYPICAL,)).table(["F", "ROC area"]).frame
+                features = [column if own == feature else own for own in SURFACE]
+                alone[f"{feature}: {name}"] = self._single(columns, column)
+                together[f"{feature}: {name}"] = self._fitted(columns, features)
+        first, second = (
+            self._result(own, (_TYPICAL,)).table(["F", "ROC area"]).frame for own in (alone, together)
+        )
+        frame = first.set_index(["system", "ratio"]).add_prefix("alone: ")
+        frame = frame.join(second.set_index(["system", "ratio"]).add_prefix("in surface: ")).reset_index()
         return self._table(frame, "Choices of lambda, position and numeric feature, with 95% intervals")
 
     @cached_property
     def _alone(self) -> Result:
         surface = {topic.id: paper_columns(topic) for topic in self._topics}
-        systems = {name.replace("mmr", "MMR"): self._fitted(surface, [name]) for name in SURFACE}
+        systems = {name.replace("mmr", "MMR"): self._single(surface, name) for name in SURFACE}
         return self._result(systems | self._with_classes((), ""), (_TYPICAL,))
 
     @cached_property
@@ -178,6 +183,12 @@ class Replication:
                 }
                 systems[f"{prefix}{task} ({source})"] = self._fitted(columns, others + features)
         return systems
+
+    def _single(self, columns: Mapping[str, Columns], feature: str) -> System:
+        """One feature as a score. Its sign is learned, except for MMR, which upside down would not be MMR."""
+        if feature.startswith("mmr"):
+            return System(lambda topic, _: columns[topic.id][feature])
+        return self._fitted(columns, [feature])
 
     def _fitted(self, columns: Mapping[str, Columns], features: Sequence[str]) -> System:
         scores = cross_combine(self._topics, columns, features, self._folds)

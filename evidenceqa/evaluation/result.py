@@ -137,10 +137,10 @@ class Result:
     def plot_roc(self, ax: object = None) -> CurveDisplay:
         """Each scoring system's ROC curve, averaged over the topics at each false positive rate."""
         areas, curves = self.scores.groupby("system")["ROC area"].mean(), {}
-        for name, run in self.runs.items():
+        for style, (name, run) in enumerate(self.runs.items()):
             if own := [run.curves[topic.id] for topic in self.topics if topic.id in run.curves]:
                 x, y = np.append(0, FALSE_POSITIVE_RATES), np.append(0, np.mean(own, axis=0))
-                curves[f"{name} ({areas[name]:.2f})"] = Curve(x, y)
+                curves[f"{name} ({areas[name]:.2f})"] = Curve(style, x, y)
         if not curves:
             raise EvidenceError("A ROC curve needs a system that scores sentences, and topics with extracts.")
         axes = "1 − specificity", "Sensitivity"
@@ -161,7 +161,8 @@ class Result:
         columns = ["ratio", measure, f"{measure} low", f"{measure} high"]
         frame = self.table([measure]).frame
         curves = {
-            name: Curve(*own[columns].to_numpy().T) for name, own in frame.groupby("system", sort=False)
+            name: Curve(style, *frame.loc[frame["system"] == name, columns].to_numpy().T)
+            for style, name in enumerate(self.runs)
         }
         axes = f"Compression ratio ({self.unit})", measure
         return CurveDisplay(f"{measure} by ratio", *axes, curves, self.notes, self.signature).on(ax)

@@ -8,6 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.exports.spreadsheet import inert
+from evidenceqa.views.look import fill, styled
 from evidenceqa.writing import write_whole
 
 _BOUNDS = (" low", " high")
@@ -30,7 +32,7 @@ class Table:
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """The numbers in full, with the notes and the signature on every row."""
         frame = self.frame.assign(notes=" ".join(self.notes), signature=self.signature)
-        return _written(frame.map(_inert).to_csv(index=False, lineterminator="\n"), path)
+        return _written(frame.map(inert).to_csv(index=False, lineterminator="\n"), path)
 
     def to_latex(self, path: str | os.PathLike[str] | None = None) -> str:
         """A table for the booktabs package."""
@@ -65,13 +67,15 @@ class Table:
                 columns[name] = [_cell(name, *row) for row in own.itertuples(index=False)]
         return pd.DataFrame(columns)
 
+    def html(self) -> str:
+        """The table for a panel, which has the style sheet already."""
+        return fill(Path(__file__).with_name("table.html"), table=self)
+
     def __repr__(self) -> str:
         return "\n".join([self.caption, self.shown().to_string(index=False), *self.notes, self.signature])
 
     def _repr_html_(self) -> str:
-        from evidenceqa.evaluation.pages import render
-
-        return render("table", table=self)
+        return styled(self.html())
 
 
 def _cell(name: str, value: object, *bounds: float) -> str:
@@ -89,11 +93,6 @@ def _cell(name: str, value: object, *bounds: float) -> str:
     digits = 1 if "%" in name else 3
     interval = " to ".join(f"{bound:.{digits}f}" for bound in bounds if not pd.isna(bound))
     return f"{number:.{digits}f}" + (f" ({interval})" if interval else "")
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet runs a cell that opens like a formula, so such text gets an apostrophe."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _written(text: str, path: str | os.PathLike[str] | None) -> str:

@@ -28,6 +28,8 @@ def test_vectorising_once_gives_the_guesses_of_refitting_the_whole_pipeline(sets
     svm = make_svm(sets).fit([s.text for s in taught], [s.polarity for s in taught])
     guesses = CrossValidation(topics, 2).guesses(sets)
     assert guesses.classes[: len(held)] == svm.predict([s.text for s in held]).tolist()
+    explaining = CrossValidation(topics, 2).svm(held[0].text, sets, "polarity")
+    assert explaining.predict([s.text for s in held]) == guesses.classes[: len(held)]
 
 
 def test_errors_and_class_scores_are_counted_against_the_given_labels(topic):

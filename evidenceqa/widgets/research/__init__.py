@@ -1,0 +1,1 @@
+"""The researcher's panels: comparing summarisers, correcting matches, and looking into the paper's SVM."""

@@ -1,0 +1,201 @@
+"""The panel that compares summarisers."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from html import escape
+
+import ipywidgets
+from matplotlib.figure import Figure
+
+from evidenceqa.errors import EvidenceError
+from evidenceqa.evaluation.displays import CurveDisplay
+from evidenceqa.evaluation.measures import REFERENCES, Judge, Run, Unit, run_system
+from evidenceqa.evaluation.result import Result
+from evidenceqa.evaluation.rouge import VARIANTS
+from evidenceqa.evaluation.running import TopicsLike, find_topics
+from evidenceqa.evaluation.systems import BUILT_IN, SystemLike, make_system
+from evidenceqa.evaluation.tables import Table
+from evidenceqa.views.figures import MUTED, PALETTE, plot_style, show
+from evidenceqa.widgets.panel import classed, column, reveal, row
+from evidenceqa.widgets.research.frame import ResearchPanel, Ticks, page, watch
+from evidenceqa.widgets.status import Progress, Status
+from evidenceqa.widgets.transfer import Downloader
+
+_RATIOS = tuple(step / 20 for step in range(1, 11))
+_SOURCES = {"sample": "Sample (offline)", "test": "Benchmark: test", "train": "Benchmark: train"}
+_USUAL = ("ours", "paper", "mmr", "random")
+_TABLES = ("Scores", "ROUGE", "Harms and hedges", "Paired tests")
+
+
+class EvaluationPanel(ResearchPanel):
+    """Choose systems, topics and a ratio, and see curves, tables and one topic's summaries.
+
+    ``systems`` and ``topics`` add the user's own, as ``evaluate`` takes them. ``result`` is what is shown.
+    A system is measured once at every ratio of the slider, so moving it only draws again.
+    """
+
+    def __init__(
+        self, systems: Mapping[str, SystemLike] | None = None, topics: TopicsLike = "sample"
+    ) -> None:
+        own = dict(systems or {})
+        self._systems = {name: name for name in (*_USUAL, *BUILT_IN)} | own
+        named = topics if isinstance(topics, str) and topics in _SOURCES else "own"
+        sources = _SOURCES | ({"own": "Your topics"} if named == "own" else {})
+        given = topics if isinstance(topics, str | os.PathLike) else find_topics(topics)
+        self._judges = cache(lambda name: list(map(Judge, find_topics(given if name == "own" else name))))
+        self._runs: dict[tuple[str, Unit, str], Run] = {}
+        self._whole: Result | None = None
+        self.result: Result | None = None
+        self._curves: list[CurveDisplay] = []
+
+        options = [(label, name) for name, label in sources.items()]
+        self.source = ipywidgets.Dropdown(options=options, value=named, description="Topics")
+        self.subset = classed(
+            ipywidgets.SelectMultiple(rows=4, description="Only these (none: all)"), "eq-grow"
+        )
+        self.systems = Ticks("Systems", self._systems, [*_USUAL, *own])
+        self.ratio = ipywidgets.SelectionSlider(
+            options=_RATIOS, value=0.2, description="Compression ratio", continuous_update=False
+        )
+        self.unit = ipywidgets.Dropdown(options=["sentences", "words"], description="Ratio of")
+        self.variant = ipywidgets.Dropdown(options=VARIANTS, value="ROUGE-Lsum", description="ROUGE variant")
+        self.reference = ipywidgets.Dropdown(options=REFERENCES, description="Against the expert's")
+        self.view = ipywidgets.ToggleButtons(options=_TABLES)
+        self.downloads = {kind: ipywidgets.Button(description=kind) for kind in ("CSV", "LaTeX")}
+        self.topic = classed(ipywidgets.Dropdown(description="Open a topic"), "eq-grow")
+        self.system = ipywidgets.Dropdown(description="Summary by")
+        self.figure, self.table, self.summaries = (ipywidgets.HTML() for _ in range(3))
+        self.status, self._downloader = Status(), Downloader()
+        self._results = column(
+            self.figure,
+            row(classed(self.view, "eq-grow"), *self.downloads.values()),
+            self.table,
+            classed(row(self.topic, self.system), "eq-toolbar"),
+            self.summaries,
+        )
+        super().__init__(
+            classed(column(classed(row(self.source, self.subset), "eq-top"), self.systems), "eq-tray"),
+            row(self.ratio, self.unit, self.variant, self.reference),
+            self.status,
+            self._results,
+            self._downloader,
+            pages=[self.figure, self.table, self.summaries],
+        )
+        self._take(self._measure(lambda *_: None))
+        self._connect()
+
+    def _connect(self) -> None:
+        guard = self.status.guard
+        watch(self._start, self.source, self.unit, *self.systems.boxes.values())
+        for handler, controls in {
+            self._narrow: [self.subset, self.variant, self.reference],
+            self._draw: [self.ratio],
+            self._tabulate: [self.view],
+            self._open: [self.topic, self.system],
+        }.items():
+            watch(self._when_shown(guard(handler)), *controls)
+        self.downloads["CSV"].on_click(guard(lambda: self._offer("csv", self._table().to_csv())))
+        self.downloads["LaTeX"].on_click(guard(lambda: self._offer("tex", self._table().to_latex())))
+
+    def _when_shown(self, handler: Callable[[], object]) -> Callable[[object], object]:
+        """A handler that waits while there is no result, and so leaves the message about that in place."""
+        return lambda _: self.result and handler()
+
+    def _start(self, _: object) -> None:
+        self.result = None
+        reveal(self._results, False)
+        self.status.run(self._measure, self._take)
+
+    def _measure(self, progress: Progress) -> Result:
+        source, unit, names = self.source.value, self.unit.value, self.systems.ticked
+        if not names:
+            raise EvidenceError("Tick one system or more.")
+        progress("Fetching the topics", 0, 1)
+        judges = self._judges(source)
+        topics = tuple(judge.topic for judge in judges)
+
+        def counted(name: str) -> Iterator[Judge]:
+            for done, judge in enumerate(judges):
+                progress(f"Measuring {name}", done, len(judges))
+                yield judge
+
+        for name in names:
+            if (source, unit, name) not in self._runs:
+                system = make_system(name, self._systems[name], topics)
+                self._runs[source, unit, name] = run_system(system, counted(name), _RATIOS, unit)
+        return Result({name: self._runs[source, unit, name] for name in names}, topics, _RATIOS, unit)
+
+    def _take(self, whole: Result) -> None:
+        if self._whole is None or self._whole.topics != whole.topics:
+            self.subset.options = self.topic.options = [(topic.question, topic.id) for topic in whole.topics]
+            self.topic.index = 0
+        chosen = self.system.value
+        self.system.options = list(whole.runs)
+        self.system.value = chosen if chosen in whole.runs else self.system.options[0]
+        self._whole = whole
+        self._narrow()
+        reveal(self._results, True)
+
+    def _narrow(self) -> None:
+        whole = self._whole
+        assert whole is not None
+        topics = tuple(topic for topic in whole.topics if topic.id in self.subset.value) or whole.topics
+        result = Result(whole.runs, topics, whole.ratios, whole.unit)
+        self._curves = [result.plot_roc()] if result.scores["ROC area"].count() else []
+        self._curves.append(result.plot_rouge(self.variant.value, self.reference.value))
+        self.result = result
+        self._draw()
+
+    def _draw(self) -> None:
+        result, ratio = self._shown, self.ratio.value
+        points = result.scores[result.scores["ratio"] == ratio].groupby("system", sort=False)
+        with plot_style():
+            figure = Figure((8.8, 3.5 + 0.1 * len(result.runs)), layout="constrained")
+            for display, ax in zip(self._curves, figure.subplots(1, 2), strict=False):
+                display.plot(ax)
+                if display.chance:
+                    means = points[["specificity", "recall"]].mean()
+                    colours = [PALETTE[style % len(PALETTE)] for style in range(len(means))]
+                    ax.scatter(1 - means["specificity"], means["recall"], 30, colours, zorder=3)
+                else:
+                    ax.axvline(ratio, color=MUTED, linewidth=0.6)
+            self.figure.value = show(
+                figure, f"{'; '.join(map(repr, self._curves))}; ratio {ratio} marked"
+            ).body
+        self._tabulate()
+        self._open()
+
+    def _table(self) -> Table:
+        result, ratio = self._shown, self.ratio.value
+        if self.view.value == "ROUGE":
+            return result.rouge_table(self.reference.value, ratio=ratio)
+        if self.view.value == "Harms and hedges":
+            return result.survival_table(ratio=ratio)
+        if self.view.value == "Paired tests":
+            return result.compare("paper" if "paper" in result.runs else next(iter(result.runs)), ratio=ratio)
+        return result.table(ratio=ratio)
+
+    def _tabulate(self) -> None:
+        try:
+            self.table.value = self._table().html()
+        except EvidenceError as error:
+            self.table.value = f'<p class="eq-notice">{escape(str(error))}</p>'
+
+    def _open(self) -> None:
+        assert self._whole is not None
+        topic = next(topic for topic in self._whole.topics if topic.id == self.topic.value)
+        choice = self._whole.runs[self.system.value].choices[topic.id, self.ratio.value]
+        written = choice if isinstance(choice, str) else ""
+        chosen = [] if isinstance(choice, str) else [topic.sentences[place] for place in choice]
+        self.summaries.value = page(
+            "topic", topic=topic, system=self.system.value, chosen=chosen, written=written
+        )
+
+    def _offer(self, suffix: str, text: str) -> None:
+        self._downloader.offer(f"{self.view.value.lower().replace(' ', '-')}.{suffix}", text.encode())
+
+    @property
+    def _shown(self) -> Result:
+        assert self.result is not None
+        return self.result

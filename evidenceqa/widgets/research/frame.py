@@ -1,0 +1,53 @@
+"""What the researcher's panels share."""
+
+from collections.abc import Container, Iterable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from evidenceqa.views.look import fill, styled
+from evidenceqa.widgets.panel import Panel, classed, note, row
+
+_FOLDER = Path(__file__).parent
+_STYLE = f"<style>{(_FOLDER / 'research.css').read_text(encoding='utf-8')}</style>"
+
+
+class ResearchPanel(Panel):
+    """A panel whose ``pages`` also show as plain HTML, in a viewer that cannot run widgets."""
+
+    def __init__(self, *children: ipywidgets.Widget, pages: Iterable[ipywidgets.HTML]) -> None:
+        super().__init__(classed(ipywidgets.HTML(_STYLE), "eq-hidden"), *children)
+        self._pages = list(pages)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        plain = styled(_STYLE + "".join(page.value for page in self._pages))
+        return {**super()._repr_mimebundle_(**kwargs), "text/html": plain}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class Ticks(ipywidgets.VBox):
+    """A titled row of tick boxes."""
+
+    def __init__(self, title: str, names: Iterable[str], ticked: Container[str]) -> None:
+        self.boxes = {
+            name: ipywidgets.Checkbox(name in ticked, description=name, indent=False) for name in names
+        }
+        super().__init__([note(title), classed(row(*self.boxes.values()), "eq-ticks")])
+
+    @property
+    def ticked(self) -> list[str]:
+        return [name for name, box in self.boxes.items() if box.value]
+
+
+def watch(handler: Any, *controls: ipywidgets.Widget) -> None:
+    """Call the handler whenever one of the controls changes its value."""
+    for control in controls:
+        control.observe(handler, "value")
+
+
+def page(name: str, **values: object) -> str:
+    """One of this folder's templates, filled in."""
+    return fill(_FOLDER / f"{name}.html", **values)

@@ -1,0 +1,20 @@
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from evidenceqa.locations import NOTEBOOKS
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [("02_evaluate.ipynb", "Means over 6 topics"), ("04_polarity.ipynb", "Class: ")]
+)
+def test_the_notebook_runs_with_no_data_and_its_panel_also_shows_as_plain_html(
+    name, shown, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("EVIDENCEQA_MIRROR", str(tmp_path / "absent"))
+    monkeypatch.setenv("EVIDENCEQA_CACHE", str(tmp_path / "empty"))
+    notebook = nbformat.read(NOTEBOOKS / name, 4)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output for output in outputs if output.output_type == "stream"] == []
+    assert shown in outputs[0].data["text/html"]
