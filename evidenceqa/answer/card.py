@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, get_args
 
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study.model import REVIEWS
+from evidenceqa.reading.study.model import REVIEWS, Design
 from evidenceqa.records import Record
 
 Section = Literal["benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"]
@@ -100,7 +100,7 @@ class Card:
 
     key: str
     record: Record
-    design: str = ""
+    design: Design = "other"
     size: int | None = None
     studies: int | None = None
     population: str = ""

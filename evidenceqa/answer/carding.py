@@ -11,6 +11,7 @@ from evidenceqa.answer.sides import Side, take_side
 from evidenceqa.patterns import pattern
 from evidenceqa.question import Question
 from evidenceqa.reading.analysis import analyze
+from evidenceqa.reading.comparison import find_mentions
 from evidenceqa.reading.rates import read_rates
 from evidenceqa.reading.roles import read_roles
 from evidenceqa.reading.sentence import Sentence
@@ -70,7 +71,9 @@ def _quotes(
             role = "limits"
         elif sentence.polarity != "none" and "background" not in roles and not question.notice:
             side = take_side(question, sentence, study, cast)
-            role = role if side.own else ""
+            # A review's conclusion on all its treatments together is context for each of them.
+            general = cast.among_many and role == "conclusion" and not find_mentions(sentence.text, cast.arms)
+            role = role if side.own or general else ""
         if not bearing.credited and side.section != "context":
             side = (
                 side._replace(detail="listed")

@@ -12,7 +12,7 @@ Offer = tuple[int, Quote]  # a study's place, and one of its quotes
 
 # With this many direct studies, indirect ones add nothing that is worth a reader's time.
 _ENOUGH_DIRECT = 3
-_MOST_INDIRECT = 3
+_INDIRECT_QUOTES = 3
 _DIRECTIONS = ("harms", "no clear difference", "benefits")
 
 
@@ -46,11 +46,8 @@ class _Page:
             self.room = max(1, round(settings.ratio * sum(len(card.quotes) for card in studies)))
         self.chosen: dict[int, dict[int, Quote]] = {}
         self.offers = {place: _showable(card, settings) for place, card in enumerate(studies)}
-        indirect = [place for place, card in enumerate(studies) if not card.direct and not card.restored]
-        direct = sum(card.direct and bool(self.offers[place]) for place, card in enumerate(studies))
-        if settings.ratio != 1:
-            for place in indirect[max(0, min(_MOST_INDIRECT, _ENOUGH_DIRECT - direct)) :]:
-                self.offers[place] = []
+        if settings.ratio is None:
+            self._limit_indirect()
 
     def put(self, place: int, quote: Quote) -> None:
         self.chosen.setdefault(place, {})[id(quote)] = quote
@@ -99,9 +96,9 @@ class _Page:
         seen: Counter[str] = Counter()
         for place, quotes in self.offers.items():
             card = self.studies[place]
-            group = card.treatment.lower() if self.question.open else card.design if card.is_review else ""
-            fading = 0.8 ** seen[group] if group else 1.0
-            seen[group] += 1
+            fading = 0.8 ** seen[card.treatment] if self.question.open else 1.0
+            fading *= (0.9 if self.question.kind == "what works" else 0.7) ** seen["reviews"] if card.is_review else 1
+            seen.update([card.treatment, "reviews"] if card.is_review else [card.treatment])
             for turn, quote in enumerate(quotes):
                 valued.append((self._worth((place, quote)) * fading * 0.6**turn, place, quote))
         valued.sort(key=lambda entry: -entry[0])
@@ -113,6 +110,15 @@ class _Page:
             for place, card in enumerate(self.studies)
             if place in self.chosen
         )
+
+    def _limit_indirect(self) -> None:
+        """Indirect evidence makes up only for what direct evidence lacks, and with few quotes."""
+        direct = [card for place, card in enumerate(self.studies) if card.direct and self.offers[place]]
+        wanted = _ENOUGH_DIRECT - sum(_ENOUGH_DIRECT if card.design == "systematic review" else 1 for card in direct)
+        for place, card in enumerate(self.studies):
+            if not card.direct and not card.restored and self.offers[place]:
+                wanted -= 1
+                self.offers[place] = self.offers[place][:_INDIRECT_QUOTES] if wanted >= 0 else []
 
     def _worth(self, offer: Offer) -> float:
         place, quote = offer

@@ -17,6 +17,7 @@ Progress = Callable[[str, int, int], object]
 
 # Screening is quick and reading is slow, so several records are screened for each study that is read.
 _SCREENED_PER_STUDY = 4
+_FILES_NAMED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ def gather(
         made = Search(
             source="PubMed",
             query=found.query,
+            translation=found.translation,
             date=found.date.isoformat(),
             found=found.found,
             read=len(found.records),
@@ -65,8 +67,6 @@ def _gather_local(question: Question, source: Any, most: int) -> Gathered:
     items = list(source) if many and not hasattr(source, "_fields") else [source]
     libraries = tuple(_opened(item) for item in items if _is_library(item))
     rest = [item for item in items if not _is_library(item)]
-    names = [Path(item).name for item in rest if isinstance(item, str | os.PathLike)]
-    names += [Path(library.path).name for library in libraries]
     report = getattr(source, "report", None)
     if not all(isinstance(item, Record) for item in rest):
         from evidenceqa.sources.files import read
@@ -75,19 +75,20 @@ def _gather_local(question: Question, source: Any, most: int) -> Gathered:
         rest, report = list(files), files.report
     found = len(rest) + sum(map(len, libraries))
     records = list(
-        dict.fromkeys([*(r for library in libraries for r in library.search(question, limit=most)), *rest])
+        dict.fromkeys([*(r for library in libraries for r in library.search(question, limit=most, rerank=False)), *rest])
     )
     if len({record.paraphrase for record in records}) > 1:
         raise EvidenceError(
             "The sample's digests cannot be mixed with real records. Choose one or the other."
         )
     if rest or len(libraries) > 1:
-        best = search(question, records, limit=most)
+        best = search(question, records, limit=most, rerank=False)
         # A small set is screened whole, so that each record is either used or listed with a reason.
         records = list(dict.fromkeys([*best, *records])) if len(records) <= most else best
+    paths = [*(report.files if report else ()), *(library.path for library in libraries)]
     sample = bool(records) and records[0].paraphrase
     made = Search(
-        source="the sample library" if sample else ", ".join(names) or "the records given",
+        source="the sample library" if sample else _listed(paths) or "the records given",
         query=question.text,
         date=date.today().isoformat(),
         found=found,
@@ -96,6 +97,12 @@ def _gather_local(question: Question, source: Any, most: int) -> Gathered:
         checked=sample or bool(report and report.checked),
     )
     return Gathered(records, made, libraries)
+
+
+def _listed(paths: list[Any]) -> str:
+    """The files' names without their folders, which an exported answer should not give away."""
+    names = [Path(path).name for path in paths]
+    return ", ".join(names) if len(names) <= _FILES_NAMED else f"{len(names)} files"
 
 
 def _is_library(item: object) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from evidenceqa.answer.card import Card
 from evidenceqa.question import Question
+from evidenceqa.reading.study.model import DESIGNS
 
 ABOUT = "These are quotes from abstracts, labelled automatically. This is not a systematic review."
+NO_SIDE_EFFECTS = "No quote shown is about side effects. That does not mean that the treatment is safe."
 _THIN = 3
 
 
@@ -15,11 +17,13 @@ _THIN = 3
 class Search:
     """Where the records came from. ``found`` is how many the source held or matched; ``date`` is ISO.
 
-    ``checked`` says that the records' retraction status came from PubMed, and not only from a file.
+    ``translation`` is the query as PubMed understood it. ``checked`` says that the records' retraction status
+    came from PubMed, and not only from a file.
     """
 
     source: str = ""
     query: str = ""
+    translation: str = ""
     date: str = ""
     found: int = 0
     read: int = 0
@@ -40,7 +44,7 @@ class Glance:
 def describe_evidence(studies: Sequence[Card]) -> str:
     """Such as "1 systematic review and 6 randomised trials bear directly on this." """
     direct = Counter(card.design for card in studies if card.direct)
-    counts = [_count(number, design) for design, number in direct.items()]
+    counts = [_count(number, design) for design in DESIGNS if (number := direct[design])]
     if not counts:
         text = "No study among those read bears directly on this."
     else:
@@ -72,13 +76,13 @@ def notices(
     if "no clear difference" in sections:
         yield '"No clear difference" does not mean no effect: a study may be too small to find one.'
     if shown and not question.notice and "side effects" not in sections:
-        yield "No quote shown is about side effects. That does not mean that the treatment is safe."
+        yield NO_SIDE_EFFECTS
     if not search.checked:
         yield "Retraction status was not checked against PubMed."
 
 
 def _count(number: int, design: str) -> str:
-    name = design if design not in ("", "other") else "study of unclear design"
+    name = design if design != "other" else "study of unclear design"
     if number != 1:
         name = name.replace("study", "studies") if "study" in name else f"{name}s".replace("siss", "ses")
     return f"{number:,} {name}"

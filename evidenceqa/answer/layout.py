@@ -9,6 +9,7 @@ from evidenceqa.question import Question
 
 GroupKind = Literal["reviews", "studies", "other reviews", "indirect"]
 _ORDER: tuple[GroupKind, ...] = ("reviews", "studies", "other reviews", "indirect")
+_OTHERS = "Other studies"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ def arrange(question: Question, cards: Sequence[Card]) -> tuple[Group, ...]:
     groups: dict[tuple[GroupKind, str], list[Card]] = {}
     for card in cards:
         groups.setdefault(_place(question, card), []).append(card)
-    places = sorted(groups, key=lambda place: _ORDER.index(place[0]))
+    places = sorted(groups, key=lambda place: (_ORDER.index(place[0]), place[1] == _OTHERS))
     return tuple(Group(*place, tuple(groups[place])) for place in places)
 
 
@@ -49,4 +50,4 @@ def _place(question: Question, card: Card) -> tuple[GroupKind, str]:
         return "other reviews", "Narrative reviews and guidelines"
     if question.open and card.treatment:
         return "studies", card.treatment[0].upper() + card.treatment[1:]
-    return "studies", f"Compared with {card.comparator}" if card.comparator else "Other studies"
+    return "studies", f"Compared with {card.comparator}" if card.comparator else _OTHERS

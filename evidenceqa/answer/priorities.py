@@ -28,6 +28,7 @@ def priority(
     if safety and not (quote.on_outcome or quote.section in ("side effects", "harms")):
         return 0.0 if quote.section == "benefits" or question.outcome else 0.1
     worth = 0.4 + 0.4 * score + _ROLES.get(quote.role, 0.1)
+    worth += 0.6 * (max(quote.probabilities) - 0.8)  # of two results, show the one that is more surely marked
     worth += 0.5 * (review and quote.role == "conclusion")
     worth += 0.2 * named + 0.15 * bool(quote.comparator) + 0.4 * rival
     worth += (0.8 if question.outcome else 0.1) * quote.on_outcome

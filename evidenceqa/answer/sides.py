@@ -7,7 +7,8 @@ from typing import NamedTuple
 from evidenceqa.answer.card import Detail, Section
 from evidenceqa.patterns import pattern
 from evidenceqa.question import Question
-from evidenceqa.reading.comparison import Comparison, find_mentions, read_comparison
+from evidenceqa.reading.comparison import Comparison, Mention, find_mentions, read_comparison
+from evidenceqa.reading.study.mentions import CONTROL
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.screening.arms import Cast
@@ -44,11 +45,15 @@ class _Stance(NamedTuple):
 def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
     """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
     claim = read_comparison(sentence.text, cast.arms)
-    named = {mention.arm for mention in find_mentions(sentence.text, cast.arms)}
+    mentions = find_mentions(sentence.text, cast.arms)
+    named = {mention.arm for mention in mentions}
     own, against, turned, certain = _stance(question, claim, named, study, cast)
-    side = Side("direction unclear", "", own, against, bool(named & set(own)))
-    if not own:
+    if not own or (study.review and not question.open and _only_combined(sentence.text, mentions, own)):
         return Side("context")
+    # A control that the study's arms do not include goes by the sentence's own word for it.
+    control = next((sentence.text[m.start : m.end].lower() for m in mentions if m.arm is CONTROL), "")
+    against = tuple(Arm(control, control=True) if arm is CONTROL else arm for arm in against)
+    side = Side("direction unclear", "", own, against, bool(named & set(own)))
     polarity = _TURNED[sentence.polarity] if turned else sentence.polarity
     # That no difference was found holds for both arms, whichever the sentence is about.
     symmetric = polarity == "neutral" and claim.kind == "between" and len(cast.tested) == 2
@@ -87,6 +92,8 @@ def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study
             own = _among(cast.tested, cast.asked)  # "Pain was lower with A", in a trial of A and B
             return _Stance(own, claim.viewpoint, turned=True, certain=claim.viewpoint == cast.others)
         return _Stance((), ())
+    if cast.among_many:
+        return _Stance((), ())
     own = _among(cast.tested, cast.asked)
     active = [arm for arm in cast.tested if not arm.control]
     if question.open and len(own) == 2 == len(cast.tested):
@@ -103,6 +110,16 @@ def _implied_comparator(claim: Comparison, own: tuple[Arm, ...], study: Study, c
         return ()
     return (
         (rest[0],) if rest[0].control or (claim.kind == "between" and rest[0] not in claim.subjects) else ()
+    )
+
+
+def _only_combined(text: str, mentions: list[Mention], own: tuple[Arm, ...]) -> bool:
+    """Whether the treatment stands in the sentence only as a part of combinations."""
+    places = [(found.start, found.end) for found in mentions if found.arm in own]
+    return bool(places) and all(
+        _pattern("joined-before").search(text[max(0, start - 60) : start])
+        or _pattern("joined-after").match(text[end : end + 30])
+        for start, end in places
     )
 
 

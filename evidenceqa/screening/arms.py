@@ -22,7 +22,8 @@ class Cast:
     """The treatments that a record's sentences may name.
 
     ``asked`` are those that the question is about, and ``rivals`` those that it sets them against.
-    ``tested`` are the study's own arms, with the asked treatment among them.
+    ``tested`` are the study's own arms, with the asked treatment among them. ``among_many`` marks a review
+    that covers other treatments too, so that a sentence which names none is not about the asked one.
     """
 
     part: Part
@@ -30,6 +31,7 @@ class Cast:
     tested: tuple[Arm, ...] = ()
     asked: tuple[Arm, ...] = ()
     rivals: tuple[Arm, ...] = ()
+    among_many: bool = False
 
     @property
     def others(self) -> tuple[Arm, ...]:
@@ -63,7 +65,8 @@ def cast_arms(question: Question, record: Record) -> Cast:
         arms += _other_treatments(text, arms)
     if not sought:
         asked = [arm for arm in arms if not arm.control]
-    return Cast(part, tuple(arms), tested, tuple(asked), tuple(rivals))
+    among_many = study.review and bool(sought and record.title) and not sought.places(record.title)
+    return Cast(part, tuple(arms), tested, tuple(asked), tuple(rivals), among_many)
 
 
 def _holds(sought: Sought, arm: Arm) -> bool:
@@ -163,7 +166,7 @@ def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
         if (
             free
             and term.kind in ("drug", "procedure")
-            and not _pattern("idle").fullmatch(text[term.start : term.end])
+            and not _pattern("no-arm").fullmatch(text[term.start : term.end])
         ):
             names.setdefault(term.concept, {})[text[term.start : term.end]] = None
     return [_arm(list(written)) for written in names.values()]

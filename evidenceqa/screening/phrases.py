@@ -85,7 +85,9 @@ def seek(phrase: str) -> Sought:
     """
     whole = terms.lookup(phrase) or " plus " in phrase
     options = [phrase] if whole else _pattern("alternatives").split(phrase)
-    return Sought(phrase, tuple(filter(None, map(_elements, options))))
+    # "Antibiotic prophylaxis" is a concept of its own, and is also met by any antibiotic.
+    options += [core for each in options if terms.lookup(core := _pattern("last-idle").sub("", each))]
+    return Sought(phrase, tuple(dict.fromkeys(filter(None, map(_elements, options)))))
 
 
 def _elements(phrase: str) -> tuple[_Element, ...]:
@@ -105,13 +107,16 @@ def _elements(phrase: str) -> tuple[_Element, ...]:
     plain = [word for word in plain if not (named and word.isupper())]
     if not (elements or plain):
         plain = [word[0] for word in words]
+    # A spelled-out abbreviation, as in "angiotensin-converting enzyme ACE inhibitors", is no second thing.
+    if any(element.kind == "drug" for element in elements.values()) and " plus " not in phrase:
+        elements = {name: element for name, element in elements.items() if element.kind != "chemical"}
     return (*(_Element((_stem(word),)) for word in plain), *elements.values())
 
 
 def _telling(name: str) -> tuple[str, ...]:
     """The words by which a concept is found where the table misses it. A short form has none."""
     words = WORD.findall(name)
-    kept = [word for word in words if word.lower() not in ("disease", "disorder", "syndrome", "of", "the")]
+    kept = [word for word in words if not _pattern("grade").fullmatch(word)]
     return () if name.isupper() and len(name) < 5 else tuple(map(_stem, kept or words))
 
 
@@ -173,12 +178,17 @@ def _share(option: tuple[_Element, ...], text: str) -> float:
 
 
 def _kinship(element: _Element, text: str) -> float:
-    """Half, where the text has a concept's last word or a disease that includes it."""
-    if not element.concept:
+    """Half, where the text names the next broader disease, or one that ends in the same word."""
+    if not element.concept or element.kind == "drug":
         return 0.0
-    broader = (term.concept for term in terms.find_terms(text) if term.kind == element.kind == "disease")
-    akin = len(element.stems) > 1 and element.stems[-1] in _stems(text)
-    return 0.5 if akin or any(_covers(name, element.concept) for name in broader) else 0.0
+    for term in terms.find_terms(text):
+        if term.kind == element.kind:
+            name = text[term.start : term.end]
+            if len(element.stems) > 1 and _telling(name)[-1:] == element.stems[-1:]:
+                return 0.5
+            if _covers(term.concept, element.concept) and not _pattern("catch-all").search(term.concept):
+                return 0.5
+    return 0.0
 
 
 @cache

@@ -1,5 +1,6 @@
 """Whether a study is of the asked condition, people and outcome."""
 
+import re
 from functools import partial
 
 from evidenceqa import terms
@@ -14,6 +15,7 @@ OTHER_CONDITION = "for another condition"
 RELATED_CONDITION = "for a related or broader condition"
 OTHER_PEOPLE = "in other people than those asked about"
 NOT_PREVENTION = "about treatment, not prevention"
+OTHER_ROUTE = "given by another route"
 OTHER_OUTCOME = "does not report the asked outcome"
 UNNAMED_CONDITION = "does not name the condition"
 
@@ -27,6 +29,8 @@ def mismatch(question: Question, record: Record) -> str:
         return reason
     if _other_people(question, record, text):
         return OTHER_PEOPLE
+    if any(route.search(question.treatment) and not route.search(text) for route in _family("route")):
+        return OTHER_ROUTE
     if question.outcome and not seek(question.outcome).reported(text):
         return OTHER_OUTCOME
     if _pattern("prevention").search(question.text) and " or treat" not in question.text:
@@ -50,6 +54,10 @@ def centrality(question: Question, record: Record) -> float:
     return sum(shares) / len(shares) if shares else 0.0
 
 
+def _family(prefix: str) -> list[re.Pattern[str]]:
+    return [_pattern(name) for name in pattern_sources("screening") if name.startswith(f"{prefix}-")]
+
+
 def _focus(record: Record) -> str:
     """What a record says that it is about: its title, aim, population and last words."""
     spans = split_sentences(record.abstract)
@@ -67,10 +75,10 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
     if held > 0.65:
         # With no title, and in a few sentences, a word is not said in passing.
         brief = not record.title and len(split_sentences(record.abstract)) < 6
-        if stated > 0.65 or brief or len(sought.places(text)) > 2:
+        if stated > (0.65 if question.open else 0.49) or brief or len(sought.places(text)) > 2:
             return RELATED_CONDITION if sought.opposed(subject) else ""
-        return RELATED_CONDITION if stated >= 0.5 or not question.open else OTHER_CONDITION
-    if stated >= 0.5:
+        return RELATED_CONDITION if stated >= 0.5 else OTHER_CONDITION
+    if sought.share(subject if record.title else focus) >= 0.5 or seek(question.outcome).share(record.title) == 1:
         return RELATED_CONDITION
     # "Does it lower cholesterol?" has an outcome in the place of its condition.
     if not question.open and len(question.condition.split()) == 1 and sought.measured(text):
@@ -87,8 +95,7 @@ def _names_a_condition(text: str, subject: str) -> bool:
 
 
 def _other_people(question: Question, record: Record, text: str) -> bool:
-    groups = [_pattern(name) for name in pattern_sources("screening") if name.startswith("people-")]
-    asked = [group for group in groups if group.search(f"{question.population} {question.condition}")]
+    asked = [group for group in _family("people") if group.search(f"{question.population} {question.condition}")]
     described = record.title or read_study(record).population
     if asked and described and not any(group.search(text) for group in asked):
         return True
