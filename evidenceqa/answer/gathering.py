@@ -85,7 +85,7 @@ def _gather_local(question: Question, source: Any, most: int) -> Gathered:
         best = search(question, records, limit=most, rerank=False)
         # A small set is screened whole, so that each record is either used or listed with a reason.
         records = list(dict.fromkeys([*best, *records])) if len(records) <= most else best
-    paths = [*(report.files if report else ()), *(library.path for library in libraries)]
+    paths = [*(file.name for file in getattr(report, "files", ())), *(library.path for library in libraries)]
     sample = bool(records) and records[0].paraphrase
     made = Search(
         source="the sample library" if sample else _listed(paths) or "the records given",
