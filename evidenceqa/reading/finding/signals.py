@@ -1,0 +1,190 @@
+"""What a clause says of an outcome: whether the arms differ, and if so which is higher."""
+
+import re
+from collections.abc import Iterator
+
+from evidenceqa.reading.comparison import Comparison, find_mentions
+from evidenceqa.reading.finding.clauses import Clause, Features
+from evidenceqa.reading.finding.query import Query
+from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
+from evidenceqa.reading.wordmodel import word_terms
+from evidenceqa.text.effects import RATIOS, Effect, read_effects
+from evidenceqa.text.numbers import find_p_values
+
+_PATTERNS = Patterns("finding")
+_ALPHA = 0.05
+_NEAR = 32  # characters
+
+
+def difference_features(clause: Clause, query: Query) -> Features:
+    """For a difference between the arms, against none."""
+    text, (start, end) = fold(clause.text), _anchor(clause)
+    bare = blank_brackets(text)
+    names = [f"kind {clause.claim.kind}"]
+    for place, test in _tests(clause):
+        names += [f"{place} {test}", f"{place} {test}, kind {clause.claim.kind}"]
+    nulls = [found.span() for found in _PATTERNS.null.finditer(bare)]
+    names += ["null before"] * any(left < start for left, _ in nulls)
+    names += ["null after"] * any(left >= start for left, _ in nulls)
+    changes = [found.span() for found in _PATTERNS.change.finditer(bare) if not start <= found.start() < end]
+    cues = [(span, "null") for span in nulls] + [
+        (span, "change") for span in changes if not any(0 <= span[0] - left < 40 for left, _ in nulls)
+    ]
+    nearest = min(cues, key=lambda cue: max(cue[0][0] - end, start - cue[0][1]), default=(None, "none"))
+    names.append(f"nearest {nearest[1]}")
+    sentence = fold(clause.sentence)
+    for place, other in (
+        ("earlier", sentence[: clause.claim.start]),
+        ("later", sentence[clause.claim.end :]),
+    ):
+        names += [f"{place} null", f"{place} null, nearest {nearest[1]}"] * bool(_PATTERNS.null.search(other))
+    names += ["then not significant"] * bool(_PATTERNS.not_significant.search(sentence, clause.claim.end))
+    names += ["not significant"] * bool(_PATTERNS.not_significant.search(text, end))
+    names += ["in both arms"] * bool(_PATTERNS.both_arms.search(text))
+    names += ["both on one side"] * ({query.treatment, query.comparator} <= set(clause.claim.subjects))
+    words = set(word_terms(bare)) - set(word_terms(query.outcome))
+    return dict.fromkeys(names, 1.0) | {f"word {word}": 1.5 / len(words) ** 0.5 for word in sorted(words)}
+
+
+def direction_features(clause: Clause, query: Query) -> Features:
+    """For "higher" with the treatment, against "lower". Each changes sign when the arms change places."""
+    side = _side(clause.claim, query) or _side(clause.whole, query)
+    # Where no arm is named, a result is the tested treatment's.
+    known, side = ("named", side) if side else ("unnamed", -1 if query.treatment.control else 1)
+    features: Features = {}
+    for name, value in (*_worded(clause, query), *_estimated(clause), ("side", 1.0)):
+        features[name] = side * value
+        features[f"{name}, {known}"] = side * value / 2 if not name.startswith("good for") else 0.0
+    features |= dict(_figures(clause, query, side))
+    return {name: value for name, value in features.items() if value}
+
+
+def _anchor(clause: Clause) -> tuple[int, int]:
+    return clause.anchor[0] - clause.claim.start, clause.anchor[1] - clause.claim.start
+
+
+def _side(claim: Comparison, query: Query) -> int:
+    """1 where the claim is made of the treatment, -1 where of the comparator, and 0 where it does not say."""
+    for_treatment = (query.treatment in claim.subjects) + (query.comparator in claim.references)
+    for_comparator = (query.comparator in claim.subjects) + (query.treatment in claim.references)
+    return (for_treatment > for_comparator) - (for_treatment < for_comparator)
+
+
+def _tests(clause: Clause) -> Iterator[tuple[str, str]]:
+    """The verdicts of the p-values and intervals: the first after the outcome, and all of them."""
+    tests = [
+        (p.start, "p high" if p.above or p.value > _ALPHA else "p low")
+        for p in find_p_values(clause.sentence)
+    ]
+    tests += [(found.start(), "p high") for found in _PATTERNS.ns.finditer(fold(clause.sentence))]
+    for effect in read_effects(clause.sentence):
+        if effect.low is not None and effect.high is not None and effect.measure != "OTHER":
+            crosses = effect.low < _no_effect(effect) < effect.high
+            tests.append((effect.start, "interval crosses" if crosses else "interval clear"))
+    inside = [(at, test) for at, test in sorted(tests) if clause.claim.start <= at < clause.claim.end]
+    following = [test for at, test in inside if at >= clause.anchor[0]]
+    later = [test for at, test in sorted(tests) if at >= clause.claim.end]
+    yield from (("next", test) for test in following[:1])
+    yield from (("last before", test) for _, test in inside[-1:] if not following)
+    yield from (("later", test) for test in later[:1] if not inside)
+    yield from (("any", test) for test in {test for _, test in inside})
+
+
+def _no_effect(effect: Effect) -> int:
+    return int(effect.measure in RATIOS)
+
+
+def _worded(clause: Clause, query: Query) -> Iterator[tuple[str, float]]:
+    """The sign that the words of change give the outcome in the clause's subject."""
+    text, (start, end) = blank_brackets(fold(clause.text)), _anchor(clause)
+    changes = [found for found in _PATTERNS.change.finditer(text)]
+    own = [found for found in changes if start <= found.start() < end]
+    changes = [found for found in changes if found not in own] or own
+    if not changes:
+        text = blank_brackets(fold(clause.sentence))
+        changes, (start, end) = list(_PATTERNS.change.finditer(text)), clause.anchor
+    before = [found for found in changes if found.start() < start][-1:]
+    after = [found for found in changes if found.start() >= start][:1]
+    # "Lower pain" and "pain was lower" each bind tightly; a list ("lower A, B and C") binds loosely.
+    close = (
+        before
+        and not _PATTERNS.parting.search(text, before[0].end(), start)
+        and start - before[0].end() < _NEAR
+    )
+    predicate = after and not _PATTERNS.next_claim.search(text, end, after[0].start())
+    chosen = before if close else after if predicate else before or after
+    for name, found in (("change", chosen), ("change before", before), ("change after", after)):
+        for change in found:
+            yield from _signs(name, change, query.outcome)
+
+
+def _signs(name: str, change: re.Match[str], outcome: str) -> Iterator[tuple[str, float]]:
+    degree = -1.0 if change["less"] else 1.0
+    asked = _PATTERNS.change_noun.search(outcome)
+    if change["up"] or change["down"]:
+        sign = degree * (1 if change["up"] else -1)
+        # More of a reduction is "higher" only for an outcome that is itself called a reduction.
+        if asked and asked["down"]:
+            yield f"{name}, of a reduction", -sign
+        elif asked and asked["any"]:
+            yield f"{name}, of a change", sign
+            yield f"{name}, size of a change", degree
+        else:
+            yield (f"{name}, by degree" if change["more"] or change["less"] else name), sign
+    elif change["good"] or change["bad"]:
+        sign = degree * (1 if change["good"] else -1)
+        worth = bool(_PATTERNS.good_outcome.search(outcome)) - bool(_PATTERNS.bad_outcome.search(outcome))
+        yield (f"{name}, good, of a change", sign) if asked else (f"{name}, good", sign)
+        yield f"{name}, good, by worth", sign * worth * (not asked)
+        if name == "change":
+            yield from ((f"good for {word}", sign / 2) for word in word_terms(outcome) if " " not in word)
+    else:
+        yield f"{name}, comparative", degree
+        yield f"{name} {change[0].split()[0]}", 0.5
+
+
+def _estimated(clause: Clause) -> Iterator[tuple[str, float]]:
+    effects = [effect for effect in read_effects(clause.sentence) if effect.start >= clause.anchor[0]]
+    for effect in effects[:1]:
+        kind = "ratio" if effect.measure in RATIOS else "other" if effect.measure == "OTHER" else "difference"
+        yield (
+            f"estimate, {kind}",
+            (effect.estimate > _no_effect(effect)) - (effect.estimate < _no_effect(effect)),
+        )
+
+
+def _figures(clause: Clause, query: Query, side: int) -> Iterator[tuple[str, float]]:
+    """Which of the two figures beside the outcome is larger, and whose each is."""
+    text = fold(clause.text)
+    masked = _PATTERNS.not_a_figure.sub(lambda found: " " * len(found[0]), text)
+    figures = list(_PATTERNS.figure.finditer(masked))
+    figures = [found for found in figures if found.start() >= _anchor(clause)[1]] or figures
+    shares = [found for found in figures[:4] if masked.startswith("%", found.end())]
+    pair = (shares if len(shares) > 1 else figures)[:2]
+    if len(pair) < 2:
+        return
+    first, second = (float(found[0].replace(",", "")) for found in pair)
+    larger = (first > second) - (first < second)
+    between = text[pair[0].end() : pair[1].start()]
+    if _PATTERNS.from_to.search(masked, max(0, pair[0].start() - 12), pair[1].start()):
+        yield "figures, from and to", -larger * side
+        return
+    signs = {query.treatment: 1, query.comparator: -1}
+    mentions = [found for found in find_mentions(clause.text, query.arms) if found.arm in signs]
+    inside = [signs[found.arm] for found in mentions if pair[0].end() <= found.start < pair[1].start()]
+    earlier = [signs[found.arm] for found in mentions if found.start < pair[0].start()]
+    later = [signs[found.arm] for found in mentions if found.start >= pair[1].end()]
+    if inside:
+        # "A 5, B 7" names each arm before its figure, and "5 with A, 7 with B" after it.
+        leads = (
+            earlier
+            and earlier[-1] != inside[-1]
+            and not (later and later[0] != inside[0] and _PATTERNS.then_arm.match(between))
+        )
+        yield "figures, beside arms", larger * (-inside[-1] if leads else inside[0])
+    else:
+        link = "opposed" if _PATTERNS.opposed.search(between) else "listed"
+        yield f"figures, {link}, in order", larger * (earlier + later + [0])[0]
+        yield f"figures, {link}, by subject", larger * side
+    if first < 0 and second < 0:
+        yield "figures, negative", -larger * side * bool(_PATTERNS.change_noun.search(query.outcome))
