@@ -74,7 +74,8 @@ class _Page:
         adverse = [offer for offer in direct if offer[1].section == "side effects"]
         kinds.append([offer for offer in adverse if offer[1].detail == "more"] or adverse)
         if self.question.kind == "is it safe":
-            kinds.insert(0, kinds.pop())
+            asked = [offer for offer in direct if offer[1].on_outcome and offer[1].section != "context"]
+            kinds = [asked if self.question.outcome else [], kinds[-1], *kinds[:-1]]
         kinds = [kind for kind in kinds if kind]
         picks = [max(kind, key=self._worth) for kind in kinds]
         if sum(self.cost(quote) for _, quote in picks) > self.room:
@@ -97,7 +98,11 @@ class _Page:
         for place, quotes in self.offers.items():
             card = self.studies[place]
             fading = 0.8 ** seen[card.treatment] if self.question.open else 1.0
-            fading *= (0.9 if self.question.kind == "what works" else 0.7) ** seen["reviews"] if card.is_review else 1
+            fading *= (
+                (0.9 if self.question.kind == "what works" else 0.7) ** seen["reviews"]
+                if card.is_review
+                else 1
+            )
             seen.update([card.treatment, "reviews"] if card.is_review else [card.treatment])
             for turn, quote in enumerate(quotes):
                 valued.append((self._worth((place, quote)) * fading * 0.6**turn, place, quote))
@@ -114,7 +119,9 @@ class _Page:
     def _limit_indirect(self) -> None:
         """Indirect evidence makes up only for what direct evidence lacks, and with few quotes."""
         direct = [card for place, card in enumerate(self.studies) if card.direct and self.offers[place]]
-        wanted = _ENOUGH_DIRECT - sum(_ENOUGH_DIRECT if card.design == "systematic review" else 1 for card in direct)
+        wanted = _ENOUGH_DIRECT - sum(
+            _ENOUGH_DIRECT if card.design == "systematic review" else 1 for card in direct
+        )
         for place, card in enumerate(self.studies):
             if not card.direct and not card.restored and self.offers[place]:
                 wanted -= 1

@@ -75,7 +75,9 @@ def _gather_local(question: Question, source: Any, most: int) -> Gathered:
         rest, report = list(files), files.report
     found = len(rest) + sum(map(len, libraries))
     records = list(
-        dict.fromkeys([*(r for library in libraries for r in library.search(question, limit=most, rerank=False)), *rest])
+        dict.fromkeys(
+            [*(r for library in libraries for r in library.search(question, limit=most, rerank=False)), *rest]
+        )
     )
     if len({record.paraphrase for record in records}) > 1:
         raise EvidenceError(

@@ -1,6 +1,7 @@
 """Turning a sentence's result to the asked treatment's side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,9 +9,10 @@ from evidenceqa.answer.card import Detail, Section
 from evidenceqa.patterns import pattern
 from evidenceqa.question import Question
 from evidenceqa.reading.comparison import Comparison, Mention, find_mentions, read_comparison
-from evidenceqa.reading.study.mentions import CONTROL
+from evidenceqa.reading.patterns import blank_brackets
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
+from evidenceqa.reading.study.mentions import CONTROL
 from evidenceqa.screening.arms import Cast
 from evidenceqa.text.effects import RATIOS
 
@@ -45,6 +47,8 @@ class _Stance(NamedTuple):
 def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
     """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
     claim = read_comparison(sentence.text, cast.arms)
+    if not claim.kind and len(claim.subjects) == 1 and _pattern("comparative").search(sentence.text):
+        claim = replace(claim, kind="between")
     mentions = find_mentions(sentence.text, cast.arms)
     named = {mention.arm for mention in mentions}
     own, against, turned, certain = _stance(question, claim, named, study, cast)
@@ -54,10 +58,12 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     control = next((sentence.text[m.start : m.end].lower() for m in mentions if m.arm is CONTROL), "")
     against = tuple(Arm(control, control=True) if arm is CONTROL else arm for arm in against)
     side = Side("direction unclear", "", own, against, bool(named & set(own)))
-    polarity = _TURNED[sentence.polarity] if turned else sentence.polarity
+    polarity, confident = _polarity(sentence, claim)
+    polarity = _TURNED[polarity] if turned else polarity
     # That no difference was found holds for both arms, whichever the sentence is about.
     symmetric = polarity == "neutral" and claim.kind == "between" and len(cast.tested) == 2
-    sure = sentence.confident and not sentence.mixed and (certain or symmetric)
+    sure = confident and (certain or symmetric)
+    sure = sure and not _out_of_order(sentence.text, claim, mentions)
     compared = claim.kind == "between" and not claim.same_arm
     if sentence.adverse:
         detail = _SIDE_EFFECTS[polarity] if sure and compared else "listed"
@@ -68,9 +74,21 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
         return _non_inferior(side, sentence, turned)
     if study.design in _UNCONTROLLED and not claim.references:
         return side._replace(section=_SECTIONS[polarity], detail="within one arm", against=())
-    if claim.kind == "within" or (not compared and _each_arm_alone(claim, cast, study)):
+    if claim.kind == "within" or _each_arm_alone(sentence, claim, cast, study):
         return side._replace(detail="within one arm", against=())
     return side._replace(section=_SECTIONS[polarity])
+
+
+def _polarity(sentence: Sentence, claim: Comparison) -> tuple[str, bool]:
+    """The model's polarity and whether it is sure, checked against a plain "superior to" or "worse than"."""
+    text = blank_brackets(sentence.text)
+    verdicts = [name for name in ("positive", "negative") if _pattern(f"verdict-{name}").search(text)]
+    plain = len(verdicts) == 1 and claim.references and not _pattern("qualified").search(text)
+    if sentence.adverse or not plain or not claim.viewpoint:
+        return sentence.polarity, sentence.confident and not sentence.mixed
+    # "Placebo did better than A" is a verdict against A.
+    verdict = _TURNED[verdicts[0]] if claim.viewpoint[0] in claim.references else verdicts[0]
+    return verdict, verdict == sentence.polarity or not sentence.confident
 
 
 def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study, cast: Cast) -> _Stance:
@@ -123,9 +141,31 @@ def _only_combined(text: str, mentions: list[Mention], own: tuple[Arm, ...]) -> 
     )
 
 
-def _each_arm_alone(claim: Comparison, cast: Cast, study: Study) -> bool:
+def _out_of_order(text: str, claim: Comparison, mentions: list[Mention]) -> bool:
+    """Whether the arms were read as "B beat A" from words that run "A … than B"."""
+    than = _pattern("than").search(text)
+    if not than or not claim.subjects or not claim.references or claim.same_arm:
+        return False
+    return all((found.start > than.start()) == (found.arm in claim.subjects) for found in mentions) and not (
+        _pattern("than").search(text, than.end())
+    )
+
+
+def _each_arm_alone(sentence: Sentence, claim: Comparison, cast: Cast, study: Study) -> bool:
     """Whether it says that "both drugs worked", in a trial with no control to tell that by."""
-    return not study.review and not study.control and len(claim.subjects) > 1 and len(cast.tested) > 1
+    if (
+        study.review
+        or sentence.polarity == "neutral"
+        or any(arm.control for arm in (*cast.tested, *claim.references))
+    ):
+        return False
+    text = blank_brackets(sentence.text)
+    together = len(claim.subjects) > 1 or _pattern("both").search(text)
+    return (
+        len(cast.tested) > 1
+        and bool(together)
+        and not (claim.references and _pattern("comparative").search(text))
+    )
 
 
 def _non_inferior(side: Side, sentence: Sentence, turned: bool) -> Side:

@@ -83,7 +83,8 @@ def _read(text: str) -> Question:
     if not _specific(treatment):
         among, treatment = among or treatment, ""
     harmful = _pattern("harm-verb").fullmatch(verb) or (
-        _pattern("rise-verb").fullmatch(verb) and _pattern("bad-thing").search(tail)
+        _pattern("rise-verb").fullmatch(verb)
+        and _pattern("bad-thing").search(_pattern("tail-break").split(tail)[0])
     )
     if harmful or kind == "is it safe" or _pattern("about-safety").match(core):
         kind = "is it safe"

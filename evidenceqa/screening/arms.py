@@ -1,5 +1,6 @@
 """The part that the asked treatment plays among a study's arms."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -15,6 +16,7 @@ from evidenceqa.text.sentences import split_sentences
 
 Part = Literal["tested", "added", "in a combination", "in every arm", "mentioned", "absent"]
 _pattern = partial(pattern, "screening")
+_OFTEN = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,28 +47,41 @@ def cast_arms(question: Question, record: Record) -> Cast:
     text = f"{record.title}\n{record.abstract}"
     if sought and not sought.places(text):
         return Cast("absent")
-    arms = _with_own_names(list(study.arms), sought, text)
+    if sought and not question.open and any(sought.places(phrase.text) for phrase in study.shared):
+        return Cast("in every arm")
+    arms = _with_own_names(list(study.arms), text)
     asked = [arm for arm in arms if not arm.control and _holds(sought, arm)]
+    arms_read = len(arms) > 1 and not study.review and bool(asked or not sought)
     part: Part = "tested"
-    if asked:
-        part, asked = _part_among(question, study, arms, asked)
-    elif sought:
-        if any(sought.places(phrase.text) for phrase in study.shared):
-            return Cast("in every arm")
-        if not _is_subject(sought, record, study):
-            return Cast("mentioned")
-        asked = _arms_named(sought, text, arms) or _arms_around(sought, text, arms)
-        arms += [arm for arm in asked if arm not in arms]
+    if asked and not (question.open or study.review):
+        part, asked = _part_among(question, record, arms, asked)
+    elif sought and not asked and not _is_subject(sought, record, study):
+        return Cast("mentioned")
+    if not asked or question.open or study.review:
+        more = _arms_named(sought, text, arms)
+        arms, asked = arms + more, (asked + more) or _arms_around(sought, text, arms)
     rivals = _rivals(question, text, [arm for arm in arms if arm not in asked], arms)
     arms += [arm for arm in rivals if arm not in arms]
-    tested = tuple(arms)
+    tested = list(arms)
     # A trial's other drugs are rescue drugs or outcomes, but a review may speak of any treatment.
-    if study.review or len(study.arms) < 2:
+    if not arms_read:
         arms += _other_treatments(text, arms)
+        tested += [arm for arm in _recurring(record, study, arms) if arm not in tested]
     if not sought:
         asked = [arm for arm in arms if not arm.control]
     among_many = study.review and bool(sought and record.title) and not sought.places(record.title)
-    return Cast(part, tuple(arms), tested, tuple(asked), tuple(rivals), among_many)
+    return Cast(part, tuple(arms), tuple(tested), tuple(asked), tuple(rivals), among_many)
+
+
+def _recurring(record: Record, study: Study, arms: list[Arm]) -> list[Arm]:
+    """What a record seems to test, where its arms were not read: what it names in its title, or often."""
+    counts = Counter(found.arm for found in find_mentions(record.abstract, arms) if not found.arm.control)
+    titled = [found.arm for found in find_mentions(record.title, arms) if not found.arm.control]
+    recurring = [*titled, *(arm for arm, count in counts.items() if count >= _OFTEN)]
+    if not study.review and not study.control and _pattern("placebo").search(record.abstract):
+        arms.append(Arm("placebo", control=True))
+        recurring.append(arms[-1])
+    return list(dict.fromkeys(recurring))
 
 
 def _holds(sought: Sought, arm: Arm) -> bool:
@@ -74,7 +89,7 @@ def _holds(sought: Sought, arm: Arm) -> bool:
     return any(sought.places(name) for name in names)
 
 
-def _with_own_names(arms: list[Arm], sought: Sought, text: str) -> list[Arm]:
+def _with_own_names(arms: list[Arm], text: str) -> list[Arm]:
     """The arms, each with the text's other names for its drug: "paracetamol" for "acetaminophen"."""
     written: dict[str, dict[str, None]] = {}
     for term in terms.find_terms(text):
@@ -88,10 +103,8 @@ def _with_own_names(arms: list[Arm], sought: Sought, text: str) -> list[Arm]:
 
 
 def _part_among(
-    question: Question, study: Study, arms: list[Arm], asked: list[Arm]
+    question: Question, record: Record, arms: list[Arm], asked: list[Arm]
 ) -> tuple[Part, list[Arm]]:
-    if question.open or study.review:
-        return "tested", asked
     rival = seek(question.comparator)
     asked = [arm for arm in asked if not _holds(rival, arm)] or asked
     others = [arm for arm in arms if arm not in asked]
@@ -100,7 +113,22 @@ def _part_among(
     if " plus " in question.treatment:
         return "tested", asked
     sought = seek(question.treatment)
-    partners = {arm: [part for part in _ingredients(arm) if not sought.places(part)] for arm in asked}
+    # Authors who test a combination say so in their title or their last words.
+    closing = split_sentences(record.abstract)[-2:][0].start
+    summary = f"{record.title} {record.abstract[closing:]}".lower()
+    stated = bool(_pattern("combination").search(summary))
+    partners = {
+        arm: [
+            part
+            for part in _ingredients(arm)
+            if not sought.places(part) and (stated or part.lower() in summary)
+        ]
+        for arm in asked
+    }
+    partners = {
+        arm: [part for part in found if not _pattern("no-arm").fullmatch(part)]
+        for arm, found in partners.items()
+    }
     if alone := [arm for arm in asked if not partners[arm]]:
         return "tested", alone
     given = [{part.lower() for part in _ingredients(arm)} for arm in others]

@@ -93,5 +93,6 @@ def _weight(question: Question, record: Record, cast: Cast) -> float:
         + 0.1 * min(size, 4)
         + 0.15 * recency
         + 0.4 * head_to_head
-        + 0.5 * (study.design == "systematic review" and "cochrane" in f"{record.journal} {record.title}".lower())
+        + 0.5
+        * (study.design == "systematic review" and "cochrane" in f"{record.journal} {record.title}".lower())
     )

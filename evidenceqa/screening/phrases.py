@@ -100,8 +100,8 @@ def _elements(phrase: str) -> tuple[_Element, ...]:
     words = [
         word for word in WORD.finditer(phrase) if not any(t.start <= word.start() < t.end for t in named)
     ]
-    if not named and any(len(word[0]) == 1 and word[0] != "a" for word in words):
-        return (_Element(tuple(_stem(word[0]) for word in words), kind="label"),)  # "drug A"
+    if not named and len(words) <= 3 and any(len(word[0]) == 1 and word[0] != "a" for word in words):
+        return (_Element(tuple(word[0] for word in words), kind="label"),)  # "drug A"
     plain = [word[0] for word in words if word[0] != "plus" and not _pattern("idle").fullmatch(word[0])]
     # "premenstrual syndrome PMS" names one thing twice, and an unknown short form adds nothing.
     plain = [word for word in plain if not (named and word.isupper())]
@@ -139,7 +139,10 @@ _abbreviations = lru_cache(maxsize=1024)(terms.abbreviations)
 
 def _places(element: _Element, text: str) -> list[Place]:
     stems = _stems(text)
-    near = 1 if element.kind in ("label", "drug") else _NEAR // 2
+    if element.kind == "label":
+        label = r"[ -]".join(element.stems)
+        return [found.span() for found in re.finditer(rf"(?i)\b{label}\b", text)]
+    near = 1 if element.kind == "drug" else _NEAR // 2
     found = _together([stems.get(each, []) for each in element.stems], len(element.stems), near)
     if element.concept:
         known = terms.find_terms(text)

@@ -78,7 +78,10 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
         if stated > (0.65 if question.open else 0.49) or brief or len(sought.places(text)) > 2:
             return RELATED_CONDITION if sought.opposed(subject) else ""
         return RELATED_CONDITION if stated >= 0.5 else OTHER_CONDITION
-    if sought.share(subject if record.title else focus) >= 0.5 or seek(question.outcome).share(record.title) == 1:
+    if (
+        sought.share(subject if record.title else focus) >= 0.5
+        or seek(question.outcome).share(record.title) == 1
+    ):
         return RELATED_CONDITION
     # "Does it lower cholesterol?" has an outcome in the place of its condition.
     if not question.open and len(question.condition.split()) == 1 and sought.measured(text):
@@ -95,7 +98,9 @@ def _names_a_condition(text: str, subject: str) -> bool:
 
 
 def _other_people(question: Question, record: Record, text: str) -> bool:
-    asked = [group for group in _family("people") if group.search(f"{question.population} {question.condition}")]
+    asked = [
+        group for group in _family("people") if group.search(f"{question.population} {question.condition}")
+    ]
     described = record.title or read_study(record).population
     if asked and described and not any(group.search(text) for group in asked):
         return True

@@ -1,0 +1,112 @@
+"""Are results on the asked treatment's side, and do real questions get answers?
+
+    python benchmarks/answers.py                  the head-to-head trials
+    python benchmarks/answers.py --answers FILE   also write 20 test questions' answers there, for a judge
+
+The answers quote abstracts, so FILE belongs outside the repository.
+"""
+
+import argparse
+import csv
+import random
+import time
+from collections import Counter
+from pathlib import Path
+
+import evidenceqa as eq
+from evidenceqa.answer.model import Answer
+from evidenceqa.datasets.abstracts import fetch_cohen
+from evidenceqa.datasets.inquiries import fetch_topics
+from evidenceqa.locations import DATA
+from evidenceqa.records import Record
+
+PHRASINGS = (
+    "Is {treatment} effective for {condition}?",
+    "Does {treatment} improve {outcome} in {condition}?",
+    "Is {treatment} better than {other} for {condition}?",
+)
+JUDGED = 20
+
+
+def head_to_head(method: str) -> None:
+    with (DATA / "labels" / "head-to-head.tsv").open(encoding="utf-8", newline="") as file:
+        trials = list(csv.DictReader(file, delimiter="\t"))
+    records = {record.pmid: record for record in fetch_cohen()}
+    print(f"{len(trials)} head-to-head trials, method {method!r}")
+    for phrasing in PHRASINGS:
+        tally: Counter[str] = Counter()
+        for trial in trials:
+            won, lost = (
+                sections(
+                    phrasing.format(treatment=trial[one], other=trial[other], **trial),
+                    records[trial["pmid"]],
+                    method,
+                )
+                for one, other in (("winner", "loser"), ("loser", "winner"))
+            )
+            tally["winner shown as better, and not as worse"] += "benefits" in won and "harms" not in won
+            tally["loser shown as worse"] += "harms" in lost
+            tally["loser shown only as better"] += "benefits" in lost and "harms" not in lost
+        print(f"  {phrasing}", *(f"    {count:2}  {name}" for name, count in tally.items()), sep="\n")
+
+
+def sections(question: str, record: Record, method: str) -> set[str]:
+    return {quote.section for quote in eq.ask(question, record, method=method).sentences}
+
+
+def fetch_pool() -> list[Record]:
+    """Every abstract of the inquiries and of Cohen's reviews, once each."""
+    topics = [topic for split in ("train", "test") for topic in fetch_topics(split, with_extracts=False)]
+    records = [*(record for topic in topics for record in topic.records), *fetch_cohen()]
+    return list({record.pmid: record for record in records}.values())
+
+
+def for_judge(answer: Answer) -> str:
+    """An answer with each quote numbered and marked as the page marks it."""
+    lines = [f"QUESTION: {answer.question.text}", f"  {answer.glance.evidence}"]
+    number = 0
+    for group in answer.groups:
+        lines.append(f"== {group.heading}")
+        for card in group.cards:
+            facts = (card.design, card.size and f"n={card.size}", " / ".join(card.arms), card.indirect)
+            lines.append(f"  [{card.record.pmid}] {card.record.title} ({'; '.join(filter(None, facts))})")
+            for number, quote in enumerate(card.quotes, number + 1):  # noqa: B020
+                mark = ": ".join(filter(None, [quote.treatment, quote.label])) or "context"
+                lines.append(f"    {number}. <{mark}> {quote.text}")
+    return "\n".join(lines) + "\n"
+
+
+def write_answers(path: Path, method: str) -> None:
+    pool = fetch_pool()
+    topics = random.Random(0).sample(fetch_topics("test"), JUDGED)
+    answers = [eq.ask(topic.question, pool, method=method) for topic in topics]
+    path.write_text("\n".join(map(for_judge, answers)), encoding="utf-8")
+    print(f"{sum(bool(answer.sentences) for answer in answers)} of {JUDGED} answers are not empty")
+    print(
+        f"{sum(len(answer.sentences) for answer in answers)} quotes from {len(pool):,} abstracts are in {path}"
+    )
+
+
+def time_edits() -> None:
+    answer = eq.ask("What works for migraine?", fetch_cohen("Triptans"), limit=200)
+    start = time.perf_counter()
+    lengths = range(100, 1100, 50)
+    for words in lengths:
+        answer.with_length(words).sentences  # noqa: B018
+    each = 1000 * (time.perf_counter() - start) / len(lengths)
+    print(f"A new length, on {len(answer.studies)} studies: {each:.1f} ms")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--answers", type=Path, metavar="FILE")
+    parser.add_argument("--method", default="default", choices=["default", "paper"])
+    parser.add_argument("--edits", action="store_true", help="also time a new length on 200 studies")
+    options = parser.parse_args()
+    head_to_head(options.method)
+    if options.answers:
+        write_answers(options.answers, options.method)
+    if options.edits:
+        time_edits()

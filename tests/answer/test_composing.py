@@ -1,0 +1,141 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up_studies import GOUT, claims, review, trial
+
+import evidenceqa as eq
+from evidenceqa.answer.glance import NO_SIDE_EFFECTS
+from evidenceqa.answer.layout import head_to_head
+
+HELPED = "P Pain was lower with zorblax than with placebo."
+
+
+@pytest.fixture(scope="module")
+def disputed():
+    """Ten large trials that agree, and two small ones that do not."""
+    agreeing = [trial(HELPED, size=500 + each, title="Zorblax for gout") for each in range(10)]
+    harm = trial("N Flares were more frequent with zorblax than with placebo.", size=20)
+    null = trial("Z Zorblax did not differ from placebo in pain.", size=21)
+    return eq.ask(GOUT, [*agreeing, harm, null])
+
+
+@given(st.integers(1, 400))
+def test_the_length_is_a_ceiling_and_every_quote_is_whole(disputed, words):
+    quotes = disputed.with_length(words).sentences
+    assert sum(len(quote.text.split()) for quote in quotes) <= words
+    assert all(quote.text == quote.record.abstract[quote.start : quote.end] for quote in quotes)
+
+
+def test_a_ratio_is_a_ceiling_on_the_studies_sentences(disputed):
+    assert len(disputed.with_length(ratio=0.25).sentences) == 6
+    assert len(disputed.with_length(ratio=1).sentences) == 24
+
+
+def test_disagreement_survives_a_short_answer(disputed):
+    assert {q.section for q in disputed.with_length(30).sentences} == {
+        "benefits",
+        "harms",
+        "no clear difference",
+    }
+    assert claims(disputed.with_length(10)) == ["Worse than placebo"]
+
+
+def test_there_is_no_verdict_by_vote(disputed):
+    glance = disputed.glance
+    assert glance.evidence == "12 randomised trials bear directly on this."
+    assert not re.search(r"%|\b10\b|most|majority", " ".join([glance.evidence, *glance.notices]))
+
+
+def test_no_clear_difference_is_not_no_effect_and_silence_is_not_safety(disputed):
+    assert any("does not mean no effect" in notice for notice in disputed.glance.notices)
+    assert NO_SIDE_EFFECTS in disputed.glance.notices
+
+
+def test_thin_evidence_gives_a_short_answer_that_says_so():
+    answer = eq.ask(GOUT, trial(HELPED), words=1000)
+    assert answer.word_count < 30
+    assert "The evidence here is thin." in answer.glance.notices
+
+
+@pytest.mark.parametrize("question", ["Does aspirin help gout?", "What works for asthma?"])
+def test_no_relevant_evidence_gives_an_empty_answer_that_says_so(question):
+    answer = eq.ask(question, trial(HELPED))
+    assert (answer.sentences, len(answer.excluded)) == ([], 1)
+    assert "does not show that no evidence exists" in answer.glance.notices[0]
+
+
+def test_a_hedge_is_shown_and_can_be_filtered_but_is_not_ranked_down():
+    hedged = trial("P Zorblax may reduce pain compared with placebo.", size=900)
+    factual = trial("P Zorblax did reduce pain compared with placebo.", size=30)
+    answer = eq.ask(GOUT, [factual, hedged], words=8)
+    assert [quote.record for quote in answer.sentences] == [hedged]
+    assert [quote.record for quote in answer.with_wording("factual").sentences] == [factual]
+    assert all(quote.hedged for quote in answer.with_length(300).with_wording("hedged").sentences)
+
+
+def test_a_conclusion_that_differs_from_the_main_result_is_never_shown_without_it():
+    record = trial(
+        "Z The primary outcome, pain at 4 weeks, did not differ between zorblax and placebo.",
+        "P CONCLUSIONS: Zorblax is effective in gout.",
+    )
+    answer = eq.ask(GOUT, record)
+    assert claims(answer) == ["No clear difference from placebo", "Better than placebo"]
+    for words in range(1, 40):
+        assert claims(answer.with_length(words)) != ["Better than placebo"]
+
+
+def test_the_best_reviews_conclusion_leads_with_its_words_on_the_evidence():
+    best = review(
+        "P RESULTS: In one small trial, swelling was less with zorblax than with placebo.",
+        "P CONCLUSIONS: Zorblax relieves gout better than placebo.",
+        "O The quality of the evidence was low.",
+    )
+    answer = eq.ask(GOUT, [*(trial(HELPED, size=500 + each) for each in range(5)), best], words=25)
+    assert answer.groups[0].heading == "What the reviews conclude"
+    assert [quote.role for quote in answer.cards[0].quotes] == ["conclusion", "limits"]
+
+
+def test_a_lack_of_evidence_is_not_shown_as_no_difference():
+    record = review("Z CONCLUSIONS: There is insufficient evidence to support zorblax for gout.")
+    assert (eq.ask(GOUT, record).sentences[-1].role, claims(eq.ask(GOUT, record))) == ("limits", [])
+
+
+def test_for_a_question_about_safety_the_asked_outcome_leads():
+    record = trial(
+        HELPED,
+        "Na Nausea was more common with zorblax than with placebo.",
+        "Za Bleeding was no more common with zorblax than with placebo.",
+    )
+    (quote,) = eq.ask("Does zorblax cause bleeding in gout?", record, words=12).sentences
+    assert quote.text.startswith("Bleeding")
+
+
+def test_trials_are_grouped_by_comparator():
+    active = trial("P Zorblax was superior to naproxen.", arms="zorblax or naproxen")
+    headings = {group.heading for group in eq.ask(GOUT, [active, trial(HELPED)]).groups}
+    assert headings == {"Compared with naproxen", "Compared with placebo"}
+
+
+def test_what_works_is_grouped_by_treatment():
+    other = trial("Z Colchicine did not differ from placebo.", arms="colchicine or placebo")
+    answer = eq.ask("What works for gout?", [other, trial(HELPED)])
+    assert {group.heading for group in answer.groups} == {"Colchicine", "Zorblax"}
+
+
+def test_which_is_best_gives_a_head_to_head_table_of_quotes():
+    record = trial(
+        "P Relief was more common with rizatriptan than with sumatriptan.",
+        arms="rizatriptan 10 mg or sumatriptan 50 mg",
+        condition="migraine",
+    )
+    answer = eq.ask("Which triptan works best for migraine?", record)
+    assert list(head_to_head(answer.cards)) == [("rizatriptan", "sumatriptan")]
+    assert answer.cards[0].arms == ("rizatriptan (10 mg)", "sumatriptan (50 mg)")
+
+
+def test_a_question_about_prognosis_gets_quotes_with_no_labels():
+    answer = eq.ask("What is the prognosis of gout?", trial(HELPED))
+    assert {quote.section for quote in answer.sentences} == {"context"}
+    assert "prognosis" in answer.glance.notices[0]

@@ -1,0 +1,152 @@
+import pytest
+from made_up_studies import GOUT, claims, study, trial
+
+import evidenceqa as eq
+
+HEAD_TO_HEAD = "zorblax or quenzol"
+
+
+@pytest.mark.parametrize(
+    ("result", "section", "label"),
+    [
+        ("P Pain was lower with zorblax than with placebo.", "benefits", "Better than placebo"),
+        ("P Relapse was more common with placebo than with zorblax.", "benefits", "Better than placebo"),
+        ("N Pain was higher with zorblax than with placebo.", "harms", "Worse than placebo"),
+        (
+            "Z Pain did not differ between the groups.",
+            "no clear difference",
+            "No clear difference from placebo",
+        ),
+        (
+            "Na Nausea was more common with zorblax than with placebo.",
+            "side effects",
+            "Side effects: more than placebo",
+        ),
+        (
+            "Za Adverse events were similar in the two groups.",
+            "side effects",
+            "Side effects: similar to placebo",
+        ),
+        ("Pa Zorblax was well tolerated.", "side effects", "Side effects"),
+        (
+            "P? Pain was lower with zorblax than with placebo.",
+            "direction unclear",
+            "Result, direction unclear",
+        ),
+        ("Px Zorblax eased pain but raised urate.", "direction unclear", "Result, direction unclear"),
+        ("P Zorblax was less effective than placebo.", "direction unclear", "Result, direction unclear"),
+        (
+            "P Zorblax cut flares (RR 0.90, 95% CI 0.70 to 1.20).",
+            "direction unclear",
+            "Result, direction unclear",
+        ),
+    ],
+)
+def test_the_table_of_sections(result, section, label):
+    design, quote = eq.ask(GOUT, trial(result)).sentences
+    assert (design.section, design.label) == ("context", "")
+    assert (quote.section, quote.label) == (section, label)
+
+
+@pytest.mark.parametrize(
+    ("result", "zorblax", "quenzol"),
+    [
+        ("P Zorblax was superior to quenzol.", "Better than quenzol", "Worse than zorblax"),
+        ("P Compared with quenzol, zorblax reduced pain.", "Better than quenzol", "Worse than zorblax"),
+        ("N Zorblax was less effective than quenzol.", "Worse than quenzol", "Better than zorblax"),
+        ("P Pain was significantly lower in the zorblax group.", "Better than quenzol", "Worse than zorblax"),
+        (
+            "P Zorblax was non-inferior to quenzol.",
+            "Non-inferior to quenzol",
+            "No clear difference from zorblax",
+        ),
+        (
+            "Na Zorblax caused more nausea than quenzol.",
+            "Side effects: more than quenzol",
+            "Side effects: fewer than zorblax",
+        ),
+        (
+            "P The difference in pain was significant.",
+            "Result, direction unclear",
+            "Result, direction unclear",
+        ),
+    ],
+)
+def test_the_side_is_the_asked_treatments(result, zorblax, quenzol):
+    record = trial(result, "O Both zorblax and quenzol were taken daily.", arms=HEAD_TO_HEAD)
+    assert claims(eq.ask(GOUT, record)) == [zorblax]
+    assert claims(eq.ask("Does quenzol help gout?", record)) == [quenzol]
+
+
+def test_a_result_for_another_arm_is_not_quoted():
+    record = trial(
+        "P Pain was lower with quenzol than with placebo.",
+        "Z Zorblax did not differ from placebo.",
+        arms="zorblax, quenzol or placebo",
+    )
+    assert claims(eq.ask(GOUT, record)) == ["No clear difference from placebo"]
+
+
+def test_a_change_within_one_arm_never_speaks_for_a_controlled_trial():
+    record = trial(
+        "P Pain improved from baseline in the zorblax group (p < 0.01).",
+        "Z Pain did not differ between zorblax and placebo.",
+    )
+    assert claims(eq.ask(GOUT, record)) == [
+        "Change within one arm, not a comparison",
+        "No clear difference from placebo",
+    ]
+    assert claims(eq.ask(GOUT, record, words=12)) == ["No clear difference from placebo"]
+
+
+def test_that_both_drugs_worked_is_no_benefit_over_either():
+    record = trial("P Both zorblax and quenzol reduced pain.", arms=HEAD_TO_HEAD)
+    assert claims(eq.ask(GOUT, record)) == ["Change within one arm, not a comparison"]
+
+
+def test_an_uncontrolled_trial_is_marked_as_no_comparison():
+    record = study(
+        "O In this open-label, single-arm, uncontrolled study, 30 adults with gout all received zorblax.",
+        "P Pain improved from baseline by 40%.",
+    )
+    assert claims(eq.ask(GOUT, record)) == ["Improved within one arm, not a comparison"]
+
+
+def test_non_inferiority_is_flagged_and_its_failure_is_not_called_no_difference():
+    record = trial(
+        "Z Zorblax did not meet the margin for non-inferiority to quenzol.",
+        arms=HEAD_TO_HEAD,
+        title="Zorblax or quenzol for gout: a non-inferiority trial",
+    )
+    answer = eq.ask(GOUT, record)
+    assert claims(answer) == ["Result, direction unclear"]
+    assert answer.cards[0].non_inferiority
+
+
+def test_abbreviations_are_explained_beside_the_quote_and_never_inside_it():
+    record = trial("P Pain was lower with ZBX than with placebo.", arms="zorblax (ZBX) or placebo")
+    quote = eq.ask(GOUT, record).sentences[-1]
+    assert quote.text == "Pain was lower with ZBX than with placebo."
+    assert [(note.term, note.meaning) for note in quote.notes] == [("ZBX", "zorblax")]
+
+
+def test_rates_stand_by_their_arms():
+    quote = eq.ask(
+        GOUT, trial("P Relief was more common with zorblax than with placebo (44.8% vs. 20.7%).")
+    ).sentences[-1]
+    assert [(rate.arm, rate.percent, rate.computed) for rate in quote.rates] == [
+        ("zorblax", 44.8, False),
+        ("placebo", 20.7, False),
+    ]
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+@pytest.mark.parametrize(
+    "question", ["Is {} effective for migraine?", "Does {} help migraine?", "{} for migraine"]
+)
+def test_a_bare_abstract_is_read_by_the_shipped_models(method, question):
+    record = eq.Record(
+        abstract="Zorblax was significantly more effective than quenzol in relieving migraine."
+    )
+    winner, loser = (eq.ask(question.format(name), record, method=method) for name in ("zorblax", "quenzol"))
+    assert [quote.section for quote in (*winner.sentences, *loser.sentences)] == ["benefits", "harms"]
