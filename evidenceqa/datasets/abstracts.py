@@ -92,6 +92,11 @@ def held_out_pmids() -> frozenset[str]:
     return frozenset(excluded) | {line["pmid"] for line in _label_lines() if line["split"] == "test"}
 
 
+def training_pmids() -> frozenset[str]:
+    """The labelled PMIDs that the shipped models have seen."""
+    return frozenset(line["pmid"] for line in _label_lines() if line["split"] == "train")
+
+
 @cache
 def _label_lines() -> list[dict[str, Any]]:
     with (DATA / "labels" / "abstracts.jsonl").open(encoding="utf-8") as lines:

@@ -28,12 +28,18 @@ def normalise(text: str) -> str:
     >>> normalise("It did <i>not</i>  clear 10<sup>5</sup> CFU (P<0.01).")
     'It did not clear 10^5 CFU (P<0.01).'
     """
+    if "<" not in text and "&" not in text and "  " not in text and all(map(_is_tidy, text.split(PARAGRAPH))):
+        return text
     for _ in range(_MOST_PASSES):
         before, text = text, _drop_markup(text)
         if text == before:
             break
     paragraphs = _BLANK_LINE.split(text) if "\n" in text else [text]
     return PARAGRAPH.join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
+
+
+def _is_tidy(paragraph: str) -> bool:
+    return paragraph.isprintable() and paragraph[:1].strip() != "" and paragraph[-1] != " "
 
 
 def _drop_markup(text: str) -> str:

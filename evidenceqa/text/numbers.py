@@ -7,7 +7,7 @@ from typing import NamedTuple
 _POINT = "[.·•∙‧]"
 _DIGITS = (
     rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}}){{1,3}}(?!\d)(?:{_POINT}\d{{1,8}})?"  # 12,500
-    rf"|0{_POINT} \d{{1,8}}|[1-9]\. \d\d(?=[;,)])|0,\d{{1,4}}(?![.·\d])"  # "0. 001" and "0,85"
+    rf"|0{_POINT} \d{{1,8}}|[1-9]\. \d\d(?=[;,)])|(?:0,\d{{3,4}}|\d\d?,\d\d?)(?![.·,]?\d)"  # "0. 001" and "0,85"
     rf"|\d{{1,9}}(?:{_POINT}\d{{1,8}})?|(?<![A-Za-z)]){_POINT}\d{{1,8}})(?!\d)"
 )
 _SIGN = r"(?:[-−–‐‑‒+] ?|minus )"
@@ -29,21 +29,27 @@ _P_VALUE = re.compile(
 _MARKER = (
     r"(?:(?P<level>[89]\d(?:[.·]\d{1,3})?) ?(?:%|per ?cent)?[ -]?)?"
     r"(?:(?i:(?:confidence|credible|credibility|uncertainty|compatibility)[ -](?:intervals?|limits?|bounds?))"
-    r"|(?<![A-Za-z])(?:CIs?|CrIs?|C\.I\.?|(?<=[% ])(?:ci|c\.i\.?|Cl|CL|UI|IC))(?![A-Za-z]))"
+    r"|(?<![A-Za-z])(?:CIs?|CrIs?|C\.I\.?|(?<=[% -])(?:ci|c\.i\.?|Cl|CL|UI|IC))(?![A-Za-z]))"
 )
 _UNIT = r"(?: ?(?:%|per ?cent|(?!to\b|and\b)[a-zμµ][A-Za-z/]{0,9}(?: ?Hg)?))?"
 _BOUNDS = (
-    rf"(?P<low>{SIGNED}){_UNIT}(?P<between>,? ?to ?| ?[-–—−‐‑‒~]{{1,2}}? ?| ?[,;:/] ?| and )(?P<high>{SIGNED})"
+    rf"(?P<low>{SIGNED}){_UNIT}(?:,? ?to ?| ?[-–—−‐‑‒~]{{1,2}}? ?| ?[,;:/] ?| and )(?P<high>{SIGNED})"
     r"(?: ?%| per ?cent)?"
 )
 MARKER = re.compile(_MARKER)
 _MARKED = re.compile(
     _MARKER
-    + r"(?:,? (?:or )?[\[(]?(?:95% ?)?(?:CIs?|CrI)[\])]?| ?[\[({](?:95% ?)?(?:CIs?|CrI)[\])}]| ?\(?95 ?%\)?)?"
+    + r"(?:,? (?:or )?[\[(]?(?:95% ?)?(?:CIs?|CrI)[\])]?| ?[\[({](?:9\d% ?)?(?:C[IlL]s?|CrI)[\])}]| ?\(?95 ?%\)?)?"
     r"(?:,? (?:for|of|on|around) [A-Za-z][A-Za-z -]{1,45}?)?(?:[\])]?[ ,:;=]{0,4}"
     r"(?:(?:of|was|were|is|from|between|ranging from|ranged from|range) )?)[\[(]? ?" + _BOUNDS
 )
-_BARE = re.compile(r"(?:[\[(] ?|[,;] )" + _BOUNDS + r"(?= ?[\])]|[,;] ?[Pp]\b|;|, [A-Za-z]|\.?$)")
+_BARE = re.compile(r"(?:[\[(] ?|[,;:] )" + _BOUNDS + _UNIT + r"(?= ?[\])]|[,;] ?[Pp]\b|;|, [A-Za-z]|\.?$)")
+
+
+class Number(NamedTuple):
+    start: int
+    end: int
+    value: float
 
 
 class PValue(NamedTuple):
@@ -71,7 +77,13 @@ def to_float(printed: str) -> float:
     (-0.54, 12500.0, 0.001)
     """
     plain = re.sub(_POINT, ".", re.sub(r"minus|[−–‐‑‒]", "-", printed)).replace(" ", "")
-    return float(plain.replace(",", "." if plain.lstrip("+-").startswith("0,") else ""))
+    decimal_comma = plain.lstrip("+-").startswith("0,") or "," in plain[-3:]
+    return float(plain.replace(",", "." if decimal_comma else ""))
+
+
+def find_numbers(text: str, start: int = 0, end: int | None = None) -> Iterator[Number]:
+    for match in NUMBER.finditer(text, start, len(text) if end is None else end):
+        yield Number(*match.span(), to_float(match[0]))
 
 
 def find_p_values(text: str) -> Iterator[PValue]:

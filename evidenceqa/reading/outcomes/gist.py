@@ -8,7 +8,7 @@ import re
 from itertools import pairwise
 
 from evidenceqa.text.effects import RATIOS, Effect
-from evidenceqa.text.numbers import NUMBER, find_p_values, to_float
+from evidenceqa.text.numbers import find_numbers, find_p_values
 
 _LONGEST = 1500  # characters; the encoder reads fewer still
 _N = r"\d[\d.·,]{0,9}(?<![.,])"
@@ -93,10 +93,10 @@ def _share(fraction: re.Match[str]) -> str:
 
 def _numbers_in_words(text: str) -> list[tuple[int, int, str]]:
     """Two figures that are set against each other become "high" and "low"; the others are rounded."""
-    numbers = [(m.start(), m.end(), to_float(m[0])) for m in NUMBER.finditer(text)]
+    numbers = list(find_numbers(text))
     words = {start: str(min(math.ceil(value), 1000)) for start, _, value in numbers}
-    figures = [number for number in numbers if not _DOSE.match(text, number[1])]
-    shares = [number for number in figures if _PERCENT.match(text, number[1])]
+    figures = [number for number in numbers if not _DOSE.match(text, number.end)]
+    shares = [number for number in figures if _PERCENT.match(text, number.end)]
     paired: set[int] = set()
     for link, candidates in ((_AGAINST, shares), (_AGAINST, figures), (_JOINED, shares), (_JOINED, figures)):
         for (start, end, first), (later, later_end, second) in pairwise(candidates):

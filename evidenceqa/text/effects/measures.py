@@ -1,0 +1,126 @@
+"""Which measure an estimate is: the one that is named, or else the one that its wording implies."""
+
+import math
+import re
+from functools import cache, partial
+from typing import NamedTuple
+
+from evidenceqa.patterns import pattern, pattern_sources
+from evidenceqa.text.effects.effect import RATIOS, Effect
+from evidenceqa.text.numbers import Number
+
+wording = partial(pattern, "effects")
+
+
+class Name(NamedTuple):
+    start: int
+    end: int
+    measure: str
+
+    def adjoins(self, text: str, number: Number) -> bool:
+        """Whether the text reads "RR 0.8" or "the risk ratio for gout was 0.8"."""
+        return wording("name-to-number").fullmatch(text, self.end, number.start) is not None
+
+
+@cache
+def _names() -> re.Pattern[str]:
+    choices = "|".join(f"({source})" for source in pattern_sources("measures").values())
+    return re.compile(rf"(?<![a-z])(?:{choices})(?![a-z])", re.IGNORECASE)
+
+
+def find_names(text: str, start: int = 0, end: int | None = None) -> list[Name]:
+    entries = list(pattern_sources("measures"))
+    return [
+        Name(*match.span(), entries[(match.lastindex or 1) - 1].partition("-")[0].upper())
+        for match in _names().finditer(text, start, len(text) if end is None else end)
+    ]
+
+
+def last_name(text: str, start: int, end: int) -> Name | None:
+    """The last name of a measure; a plain "difference" yields to a more exact name just before it."""
+    names = find_names(text, start, end)
+    exact = [name for name in names if name.measure != "DIFFERENCE" and names[-1].start - name.end < 40]
+    return (exact or names)[-1] if names else None
+
+
+def off_log_centre(value: float, low: float, high: float) -> float:
+    """How far a value lies from the middle of an interval on the log scale: 0.5 at a bound."""
+    if not (0 < low < high and value > 0):
+        return math.inf
+    return abs(math.log(value / low) / math.log(high / low) - 0.5)
+
+
+class Setting(NamedTuple):
+    """The text around an estimate, and the effect before it in its sentence."""
+
+    earlier: str  # the abstract, up to the estimate
+    lead_in: str  # the sentence, up to the estimate
+    before: str  # the same, since the previous effect
+    after: str  # from the estimate to a little past its interval
+    beyond: str  # just the part past its interval
+    previous: Effect | None
+    previous_in_percent: bool
+
+    @property
+    def percent(self) -> bool:
+        return wording("percent").match(self.after) is not None
+
+
+def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: Setting) -> str:
+    low, high, previous = effect.low or 0, effect.high or 0, setting.previous
+    may_be_ratio = not setting.percent and low >= 0
+    like_ratio = may_be_ratio and off_log_centre(effect.estimate, low, high) < 0.1
+    named = name.measure if name else ""
+
+    if named == "RR" and setting.percent and "reduction" in setting.lead_in:
+        return "RRR"
+    if named == "DIFFERENCE":
+        if not adjoining and like_ratio and previous and previous.measure in RATIOS:
+            return previous.measure
+        # "There was no difference in pain (1.1, 0.8 to 1.5)" does not say that 1.1 is a difference.
+        verdict = re.search(r"significant|\bno\b", setting.before) and (setting.percent or like_ratio)
+        if adjoining or not verdict:
+            return _kind_of_difference(setting)
+    elif named and (named not in RATIOS or adjoining or may_be_ratio):
+        return named
+
+    if previous and previous.measure in RATIOS:
+        if may_be_ratio:
+            return previous.measure
+    elif previous and (setting.percent or not setting.previous_in_percent):
+        return previous.measure
+    if like_ratio and (wording("no-unit").match(setting.after) or wording("multiple").match(setting.after)):
+        # Many journals name the ratio once, at its first use.
+        ratios = [name.measure for name in find_names(setting.earlier) if name.measure in RATIOS]
+        return ratios[-1] if ratios else "RR" if re.search(r"\brisks?\b", setting.before) else "OTHER"
+    return _unnamed(effect, setting)
+
+
+def _kind_of_difference(setting: Setting) -> str:
+    """A difference in per cent is one of risks, unless the last thing named is measured in per cent."""
+    two_rates = setting.before.count("%") >= 2 and wording("no-unit").match(setting.after)
+    if not (setting.percent or two_rates or "percentage point" in setting.before[-60:] + setting.after):
+        return "MD"
+    quantity, share = (
+        max((match.end() for match in wording(kind).finditer(setting.lead_in)), default=-1)
+        for kind in ("quantity", "share")
+    )
+    return "MD" if quantity >= 0 and (share < 0 or quantity > share + 40) else "RD"
+
+
+def _unnamed(effect: Effect, setting: Setting) -> str:
+    before, after = setting.before, setting.after
+    if after.startswith(" percentage point"):
+        return _kind_of_difference(setting)
+    if wording("per-thousand").match(after) and wording("change").search(before):
+        return "RD"
+    if wording("efficacy").search(before) or wording("efficacy").search(before + after):
+        return "RRR"
+    if setting.percent:
+        follows = after[:28].partition("(")[0] + setting.beyond[:12]
+        if not (before.endswith("by ") or wording("change").search(follows) or "reduction" in before[-25:]):
+            return "OTHER"
+        return "RRR" if wording("event").search(before + after) else "MD"
+    changed = wording("change").search(before[-110:] + after[:40]) or (effect.low or 0) < 0
+    one_arm = wording("one-arm").search(before[-40:]) or wording("one-arm").search(setting.beyond[:25])
+    return "MD" if changed and not one_arm and not wording("multiple").match(after) else "OTHER"
