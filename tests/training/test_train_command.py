@@ -1,0 +1,36 @@
+from importlib import import_module
+
+import pytest
+from click.testing import CliRunner
+
+from evidenceqa.cli.main import main
+from evidenceqa.cli.train import MODELS
+from evidenceqa.errors import EvidenceError
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_each_model_has_a_trainer(name):
+    assert callable(import_module(f"evidenceqa.training.{name}").train)
+
+
+def train(tmp_path, monkeypatch, trainer):
+    (tmp_path / "model.json").write_text("old")
+    monkeypatch.setattr("evidenceqa.training.paper.train", trainer)
+    return CliRunner().invoke(main, ["train", "paper", "--out", str(tmp_path)])
+
+
+def test_a_finished_run_replaces_the_model(tmp_path, monkeypatch):
+    result = train(tmp_path, monkeypatch, lambda folder: (folder / "model.json").write_text("new"))
+    assert result.exit_code == 0
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "new"}
+
+
+def test_a_failed_run_leaves_the_old_model_whole(tmp_path, monkeypatch):
+    def failing(folder):
+        (folder / "model.json").write_text("half")
+        raise EvidenceError("Cannot fetch the texts.")
+
+    result = train(tmp_path, monkeypatch, failing)
+    assert result.exit_code == 1
+    assert result.stderr == "Error: Cannot fetch the texts.\n"
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "old"}
