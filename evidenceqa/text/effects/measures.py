@@ -74,6 +74,8 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
 
     if named == "RR" and setting.percent and "reduction" in setting.lead_in:
         return "RRR"
+    if named == "DIFFERENCE" and wording("multiple").match(setting.after):
+        return "OTHER"
     if named == "DIFFERENCE":
         if not adjoining and like_ratio and previous and previous.measure in RATIOS:
             return previous.measure
@@ -89,10 +91,18 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
             return previous.measure
     elif previous and (setting.percent or not setting.previous_in_percent):
         return previous.measure
-    if like_ratio and (wording("no-unit").match(setting.after) or wording("multiple").match(setting.after)):
+    rate = wording("per-thousand").search(setting.before)
+    if (
+        like_ratio
+        and not rate
+        and (wording("no-unit").match(setting.after) or wording("multiple").match(setting.after))
+    ):
         # Many journals name the ratio once, at its first use.
         ratios = [name.measure for name in find_names(setting.earlier) if name.measure in RATIOS]
-        return ratios[-1] if ratios else "RR" if re.search(r"\brisks?\b", setting.before) else "OTHER"
+        if ratios:
+            return ratios[-1]
+        near = setting.before + setting.after
+        return "OR" if "odds" in near else "RR" if re.search(r"\brisks?\b|likely", near) else "OTHER"
     return _unnamed(effect, setting)
 
 
@@ -114,11 +124,16 @@ def _unnamed(effect: Effect, setting: Setting) -> str:
         return _kind_of_difference(setting)
     if wording("per-thousand").match(after) and wording("change").search(before):
         return "RD"
+    if effect.estimate > 1 and wording("to-prevent-one").search(before[-40:] + after):
+        return "NNT"
     if wording("efficacy").search(before) or wording("efficacy").search(before + after):
         return "RRR"
+    if setting.percent and (effect.low or 0) < 0 and wording("controlled").search(before[-70:]):
+        return "MD" if wording("quantity").search(before) else _kind_of_difference(setting)
     if setting.percent:
         follows = after[:28].partition("(")[0] + setting.beyond[:12]
-        if not (before.endswith("by ") or wording("change").search(follows) or "reduction" in before[-25:]):
+        by = before.endswith("by ") and not wording("share-of-people").match(after)
+        if not (by or wording("change").search(follows) or wording("changed-risk").search(before)):
             return "OTHER"
         return "RRR" if wording("event").search(before + after) else "MD"
     changed = wording("change").search(before[-110:] + after[:40]) or (effect.low or 0) < 0

@@ -119,14 +119,20 @@ def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Num
         return last
     if not (interval.marked or listed):
         return None
+
+    def off_centre(number: Number) -> float:
+        # A reduction of 48% is a ratio of 0.52, and it is the ratio that lies in the middle.
+        reduction = wording("percent").match(text, number.end) and high < 100
+        as_ratio = off_log_centre(100 - number.value, 100 - high, 100 - low) if reduction else math.inf
+        return min(_off_centre(number.value, low, high), as_ratio)
+
     central = [
         number
         for number in reversed(numbers)
-        if _off_centre(number.value, low, high) < (0.1 if beside else 0.25)
-        and not follows("occasion", number)
+        if off_centre(number) < (0.1 if beside else 0.25) and not follows("occasion", number)
     ]
     if central:
-        return min(central, key=lambda number: round(_off_centre(number.value, low, high), 1))
+        return min(central, key=lambda number: round(off_centre(number), 1))
     # In "2.9% vs 8.4%; 95% CI -8.9 to -2.0" the estimate is not printed. Elsewhere it is misprinted.
     return last if beside and interval.marked and not follows("second-arm", last) else None
 

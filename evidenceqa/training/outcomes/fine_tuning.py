@@ -24,6 +24,8 @@ _LEARNING_RATE = 1.3e-4
 _LAYER_DECAY = 0.93
 _FROZEN_LAYERS = 1
 _EXIT_WEIGHTS = (0.15, 0.3, 1.0)
+# bfloat16 is three times as fast where the processor has instructions for it, and far slower elsewhere.
+_HALF_PRECISION = torch.cpu._is_avx512_bf16_supported()
 
 
 def fine_tune(
@@ -94,7 +96,9 @@ def _losses(
     flags = torch.tensor([[float(flag in example.flags) for flag in "ax"] for example, _ in batch])
     states, total = embeddings[ids], torch.zeros(())
     for stage, weight in zip(stages, _EXIT_WEIGHTS, strict=True):
-        states, logits = stage(states, (ids != 0).float())
+        with torch.autocast("cpu", enabled=_HALF_PRECISION):
+            states, logits = stage(states, (ids != 0).float())
+        logits = logits.float()
         binary = functional.binary_cross_entropy_with_logits
         direction = functional.cross_entropy(
             logits[:, DIRECTION], classes.clamp(max=2), reduction="none", label_smoothing=0.01
