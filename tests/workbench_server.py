@@ -97,8 +97,14 @@ class Lab:
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
         if run:
             self.command("notebook:run-all-cells")
-            self.page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(0)")
+            self.show_cell(0)
         return self.page.locator(".jp-NotebookPanel:visible")
+
+    def show_cell(self, index):
+        """JupyterLab keeps only the cells near the window in the page."""
+        self.page.evaluate(
+            "index => jupyterapp.shell.currentWidget.content.scrollToItem(index, 'start')", index
+        )
 
     def command(self, name, **arguments):
         self.page.evaluate(

@@ -62,7 +62,8 @@ def _quotes(
     outcome = seek(question.outcome or question.condition)
     for sentence, roles, score in zip(sentences, read_roles(sentences), scores, strict=True):
         role = next((role for role in _ROLES if role in roles), "")
-        side = Side("context")
+        mentioned = {found.arm for found in find_mentions(sentence.text, cast.arms)}
+        side = Side("context", named=not mentioned.isdisjoint(cast.asked))
         if sentence.polarity != "neutral" and sentence.confident and sentence.polarity != "none":
             lacking = False
         else:
@@ -72,7 +73,7 @@ def _quotes(
         elif sentence.polarity != "none" and "background" not in roles and not question.notice:
             side = take_side(question, sentence, study, cast)
             # A review's conclusion on all its treatments together is context for each of them.
-            general = cast.among_many and role == "conclusion" and not find_mentions(sentence.text, cast.arms)
+            general = cast.among_many and role == "conclusion" and study.review and not mentioned
             role = role if side.own or general else ""
         if not bearing.credited and side.section != "context":
             side = (
@@ -115,7 +116,10 @@ def _card(reports: Sequence[Bearing], quotes: list[Quote]) -> Card:
     results = sorted((q for q in quotes if q.priority and q.section != "context"), key=lambda q: -q.priority)
     own = [arm for arm in cast.tested if arm in cast.asked]
     compared = Counter(quote.comparator for quote in results if quote.comparator)
-    rivals = cast.rivals or (() if study.review else cast.others)
+    read = {arm.name for arm in study.arms}
+    rivals = cast.rivals or [
+        arm for arm in cast.others if not study.review and (arm.control or arm.name in read)
+    ]
     return Card(
         key=record_key(record),
         record=record,
@@ -141,7 +145,7 @@ def _cautions(study: Study, reports: int) -> Iterator[str]:
     if study.erratum:
         yield "A correction to this paper has been published."
     if study.non_inferiority:
-        yield "A non-inferiority trial: it asks whether a treatment is not much worse, not whether it is equal."
+        yield "A non-inferiority trial: it asks only whether a treatment is not much worse."
     if study.shared:
         yield f"Every arm was also given {' and '.join(map(str, study.shared))}."
     if reports > 1:

@@ -13,6 +13,7 @@ Offer = tuple[int, Quote]  # a study's place, and one of its quotes
 # With this many direct studies, indirect ones add nothing that is worth a reader's time.
 _ENOUGH_DIRECT = 3
 _INDIRECT_QUOTES = 3
+_PAIRED = ("conclusion", "main result")
 _DIRECTIONS = ("harms", "no clear difference", "benefits")
 
 
@@ -138,7 +139,7 @@ class _Page:
         needed = [quotes[0]] if minor and quote is not quotes[0] else []
         # Where the conclusion and the main result differ, neither is shown without the other.
         for each in (quote, *needed):
-            if each.role in ("conclusion", "main result") and each.section in _DIRECTIONS:
+            if each.role in _PAIRED and each.section in _DIRECTIONS:
                 role = "main result" if each.role == "conclusion" else "conclusion"
                 others = [other for other in quotes if other.role == role and other.section in _DIRECTIONS]
                 if others and all(other.section != each.section for other in others):
@@ -150,7 +151,16 @@ def _showable(card: Card, settings: Settings) -> list[Quote]:
     """The study's quotes that may be shown, best first. One that the user labelled always may."""
     wanted = {"all": (True, False), "hedged": (True,), "factual": (False,)}[settings.wording]
     quotes = [q for q in card.quotes if (q.priority > 0 or q.set_by == "user") and q.hedged in wanted]
-    return sorted(quotes, key=lambda quote: -quote.priority)
+    quotes.sort(key=lambda quote: -quote.priority)
+    if settings.ratio is not None:
+        return quotes
+    # Words are a ceiling and no target, so of the quotes that claim nothing, one of a kind is enough.
+    firsts: dict[object, Quote] = {}
+    for quote in quotes:
+        padding = quote.section in ("context", "direction unclear") and quote.set_by == "model"
+        kind = quote.role if quote.section == "context" or quote.role in _PAIRED else ""
+        firsts.setdefault((quote.section, kind) if padding else id(quote), quote)
+    return list(firsts.values())
 
 
 def _speaks(quote: Quote, section: str) -> bool:

@@ -8,7 +8,7 @@ from evidenceqa.question import Question
 
 _pattern = partial(pattern, "quotes")
 _ROLES = {"main result": 0.45, "conclusion": 0.35, "result": 0.2, "side effects": 0.1}
-_CONTEXT = {"limits": 0.45, "design": 0.1, "conclusion": 0.15}
+_CONTEXT = {"limits": 0.25, "design": 0.1, "conclusion": 0.15}
 _PLAIN_LENGTH = 35
 
 
@@ -23,6 +23,11 @@ def priority(
         if question.notice:
             return 0.1 + score + _ROLES.get(quote.role, 0) + 0.3 * quote.on_outcome
         worth = _CONTEXT.get(quote.role, 0.0)
+        if quote.role == "design" and (review or not named):
+            return 0.0  # the card gives the design, and a review's search tells a doctor nothing
+        if quote.role == "limits":
+            weighs = _pattern("lacking").search(quote.text) or _pattern("quality").search(quote.text)
+            worth += 0.2 * bool(weighs) + 0.25 * (quote.part == "conclusions")
         return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
     safety = question.kind == "is it safe"
     if safety and not (quote.on_outcome or quote.section in ("side effects", "harms")):

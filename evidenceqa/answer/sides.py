@@ -64,6 +64,9 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     symmetric = polarity == "neutral" and claim.kind == "between" and len(cast.tested) == 2
     sure = confident and (certain or symmetric)
     sure = sure and not _out_of_order(sentence.text, claim, mentions)
+    if polarity != "neutral" and any(not arm.control for arm in claim.references):
+        # Bare figures for two treatments do not say whether more is better.
+        sure = sure and (sentence.adverse or bool(_pattern("decides").search(sentence.text)))
     compared = claim.kind == "between" and not claim.same_arm
     if sentence.adverse:
         detail = _SIDE_EFFECTS[polarity] if sure and compared else "listed"

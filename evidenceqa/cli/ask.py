@@ -99,19 +99,26 @@ def _question_and_paths(arguments: tuple[str, ...], paths: tuple[str, ...]) -> t
         )
     # Unlike pathlib, os.path does not raise on a question too long to be a file's name.
     unknown = [text for text in arguments if not os.path.exists(text)]  # noqa: PTH110
-    question = max(unknown, key=lambda text: " " in text, default="")
-    return question, (*paths, *(text for text in arguments if text is not question))
+    question = next(iter(unknown or arguments), "")
+    further = list(arguments)
+    if further:
+        further.remove(question)
+    if not all(path.strip() for path in paths):
+        raise EvidenceError("--from needs the path of a file, a folder or a library.")
+    return question, (*paths, *further)
 
 
 def _check_destination(out: Path, paths: tuple[str, ...]) -> None:
     """Before the search, so that a slip costs no waiting."""
     from evidenceqa import exports
+    from evidenceqa.sources.files import list_files
 
     exports.find_format(out)
     target = out.expanduser().resolve()
     if not target.parent.is_dir():
         raise EvidenceError(f"Cannot write {out}: its folder does not exist.")
-    if target in (Path(path).expanduser().resolve() for path in paths):
+    may_be_source = target.exists() and target.suffix.lower() in (".csv", ".json", ".ris")
+    if may_be_source and any(target == file.resolve() for path in paths for file in list_files(path)):
         raise EvidenceError(f"{out} is one of the sources, and would be overwritten. Choose another name.")
 
 

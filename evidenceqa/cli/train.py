@@ -13,6 +13,7 @@ MODELS = (
     "ranker",
     "keywords",
     "hedges",
+    "parts",
     "design",
     "finding",
     "outcomes",

@@ -26,7 +26,7 @@ def given_class(sentence: TopicSentence, task: Task) -> str | None:
 
 def distinct_sentences(topics: Iterable[Topic]) -> list[TopicSentence]:
     """The topics' sentences, with those of an abstract that is cited twice taken once."""
-    return list({sentence.id: sentence for topic in topics for sentence in topic.sentences}.values())
+    return list({(own.id, own.text): own for topic in topics for own in topic.sentences}.values())
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,7 +106,7 @@ class CrossValidation:
     def svm(self, text: str, feature_sets: Iterable[str], task: Task) -> Svm:
         """An SVM that never saw this text. For a sentence of the topics, it is the one behind its guess."""
         folds = (fold for fold, own in zip(self._fold, self.sentences, strict=True) if own.text == text)
-        key = fold, sets, _ = next(folds, 0), tuple(checked_sets(feature_sets)), task
+        key = fold, sets, _ = int(next(folds, 0)), tuple(checked_sets(feature_sets)), task
         if key not in self._svms:
             taught = [
                 s for s, own in zip(self.sentences, self._fold, strict=True) if own != fold and s.polarity

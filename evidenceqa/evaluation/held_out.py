@@ -15,6 +15,7 @@ import numpy as np
 
 from evidenceqa import __version__
 from evidenceqa.datasets.inquiries import fetch_topics, make_folds
+from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import cache_folder
 from evidenceqa.reading.paper.model import Task, load_svm
 from evidenceqa.records import Record
@@ -37,7 +38,7 @@ _log = logging.getLogger(__name__)
 
 def automatic_classes(topic: Topic, task: Task = "polarity") -> list[str]:
     """The paper's SVM's class for each sentence."""
-    if topic.split != "train":
+    if not _was_taught(topic):
         return load_svm(task).predict([sentence.text for sentence in topic.sentences])
     classes = _fold_classes(task)
     return [classes[sentence.id] for sentence in topic.sentences]
@@ -57,14 +58,14 @@ def paper_columns(topic: Topic, labels: str = "surface") -> Columns:
 
 def combination_scores(name: str, topic: Topic) -> np.ndarray:
     """The scores of one of the paper's combinations of features."""
-    if topic.split != "train":
+    if not _was_taught(topic):
         return load_combination(name).score(paper_columns(topic, name))
     return _fold_combination(name)[topic.id]
 
 
 def ranker_scores(topic: Topic) -> np.ndarray:
     """The scores of the default method."""
-    if topic.split != "train":
+    if not _was_taught(topic):
         return score_records(topic.question, topic.records)[1]
     return np.array(_fold_ranker()[topic.id])
 
@@ -75,11 +76,23 @@ def cross_combine(
     """Each topic's scores from an SVM over these features that was fitted on the other folds."""
     from evidenceqa.training.combinations import fit_combination
 
-    scores = {}
+    scores: dict[str, np.ndarray] = {}
     for taught, held in _rounds(topics, folds):
         model = fit_combination(taught, [columns[topic.id] for topic in taught], features)
         scores |= {topic.id: model.score(columns[topic.id]) for topic in held}
     return scores
+
+
+def _was_taught(topic: Topic) -> bool:
+    if topic.split != "train":
+        return False
+    own = next((own for own in fetch_topics("train") if own.id == topic.id), None)
+    if own is None or (own.question, own.records) != (topic.question, topic.records):
+        raise EvidenceError(
+            f'Topic {topic.id} has the split "train", but is not that topic of the benchmark. '
+            "Remove its split, and the shipped models will score it."
+        )
+    return True
 
 
 @lru_cache(maxsize=256)
@@ -115,7 +128,7 @@ def _fold_ranker() -> dict[str, list[float]]:
     def compute() -> dict[str, list[float]]:
         from evidenceqa.training.ranker import fit_ranker
 
-        scores = {}
+        scores: dict[str, list[float]] = {}
         for taught, held in _rounds(fetch_topics("train"), FOLDS):
             ranker = fit_ranker(taught)
             scores |= {topic.id: ranker.score(topic.question, Pool(topic.records)).tolist() for topic in held}

@@ -173,11 +173,11 @@ class Replication:
             guesses = self._classes.guesses(task=task)
             sources = {"auto": guesses.classes, "given": [given_class(s, task) for s in guesses.sentences]}
             for source, classes in sources.items():
-                known = dict(zip((sentence.id for sentence in guesses.sentences), classes, strict=True))
+                known = dict(zip(((s.id, s.text) for s in guesses.sentences), classes, strict=True))
                 columns = {
                     topic.id: {
                         **paper_columns(topic),
-                        **class_features([known[s.id] for s in topic.sentences]),
+                        **class_features([known[s.id, s.text] for s in topic.sentences]),
                     }
                     for topic in self._topics
                 }

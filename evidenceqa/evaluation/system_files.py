@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -26,7 +27,17 @@ def read_outputs(path: Path, topics: Sequence[Topic]) -> Callable[[Topic, float]
     """A file's output for a topic at a ratio. Rows with no ratio hold for every ratio."""
     rows = _rows(path)
     columns = {name for row in rows for name in row}
-    if "topic" not in columns or not columns & {"sentence", "text"}:
+    # A column of scores under another name must not pass for a choice of every sentence.
+    strays = "score" not in columns and columns - {
+        "topic",
+        "sentence",
+        "text",
+        "ratio",
+        "question",
+        "pmid",
+        "",
+    }
+    if strays or "topic" not in columns or not columns & {"sentence", "text"}:
         raise EvidenceError(
             f"{path} has the columns {', '.join(sorted(columns)) or 'none'}. It needs {_COLUMNS}."
         )
@@ -111,5 +122,5 @@ def _table(text: str) -> list[_Row]:
 
 
 def _named(names: Any, cells: Any) -> _Row:
-    plain = (name.strip().lower().removesuffix("id").rstrip(" _") for name in names)
+    plain = (re.sub("(?<=topic|tence)[ _]?id$", "", name.strip().lower()) for name in names)
     return {name: "" if cell is None else str(cell).strip() for name, cell in zip(plain, cells, strict=False)}

@@ -140,6 +140,8 @@ def _understood(returned: Any, topic: Topic, subject: str) -> Output:
                 f"{subject} {len(items)} scores for {len(topic.sentences)} sentences. "
                 "Return a score for each, or the chosen sentences themselves."
             )
+        if all(isinstance(item, bool | np.bool_) for item in items):
+            return tuple(np.flatnonzero(items).tolist())
         if np.isnan(scores := np.array(items, float)).any():
             raise EvidenceError(f"{subject} a score that is not a number (NaN).")
         return scores

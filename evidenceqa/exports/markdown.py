@@ -7,7 +7,8 @@ from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.model import Answer
 from evidenceqa.views import wording
 from evidenceqa.views.methods import describe_methods
-from evidenceqa.views.page import Entry, Page
+from evidenceqa.views.page import Page
+from evidenceqa.views.parts import Entry
 from evidenceqa.views.pictures import forest_plots, rate_charts, study_grid
 
 # Only what could be read as markup is escaped, so that "P<0.01" and "[CI]" stay legible in the source.
@@ -41,9 +42,9 @@ def _body(page: Page) -> Iterator[str]:
         yield f"## {escaped(part.heading)}"
         for entry in part.entries:
             yield from _study(page, entry)
-    if page.pairings:
-        yield "## Head to head"
-        yield _table(page.PAIRING_COLUMNS, page.pairing_rows())
+        if part.pairings:
+            yield _table(*part.table())
+        yield part.note
 
 
 def _study(page: Page, entry: Entry) -> Iterator[str]:

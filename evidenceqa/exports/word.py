@@ -11,7 +11,8 @@ from evidenceqa.exports.word_styles import Paper
 from evidenceqa.views import wording
 from evidenceqa.views.figures import plot_style
 from evidenceqa.views.methods import describe_methods
-from evidenceqa.views.page import Entry, Page
+from evidenceqa.views.page import Page
+from evidenceqa.views.parts import Entry
 from evidenceqa.views.pictures import ForestPlot, forest_plots, rate_charts, study_grid
 
 _FIGURE_INCHES = 6.5
@@ -26,9 +27,9 @@ def write(answer: Answer) -> bytes:
         paper.add(part.heading, "Heading 1")
         for entry in part.entries:
             _study(paper, page, entry)
-    if page.pairings:
-        paper.add("Head to head", "Heading 1")
-        paper.table(page.PAIRING_COLUMNS, page.pairing_rows(), (3, 3, 10))
+        if part.pairings:
+            paper.table(*part.table(), (3, 3, 10))
+        paper.add(part.note)
     _pictures(paper, answer)
     _closing(paper, page)
     return paper.to_bytes()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from evidenceqa.reading.study.mentions import Mention, find_mentions
 from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
+from evidenceqa.reading.study.mentions import Mention, find_mentions
 from evidenceqa.reading.study.model import Arm
 
 __all__ = ["Comparison", "Mention", "find_mentions", "read_comparison", "read_comparisons"]

@@ -1,6 +1,7 @@
 """The part that the asked treatment plays among a study's arms."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -12,6 +13,7 @@ from evidenceqa.reading.comparison import find_mentions
 from evidenceqa.reading.study import Arm, Study, read_study
 from evidenceqa.records import Record
 from evidenceqa.screening.phrases import Sought, seek
+from evidenceqa.screening.setting import is_brief
 from evidenceqa.text.sentences import split_sentences
 
 Part = Literal["tested", "added", "in a combination", "in every arm", "mentioned", "absent"]
@@ -24,8 +26,8 @@ class Cast:
     """The treatments that a record's sentences may name.
 
     ``asked`` are those that the question is about, and ``rivals`` those that it sets them against.
-    ``tested`` are the study's own arms, with the asked treatment among them. ``among_many`` marks a review
-    that covers other treatments too, so that a sentence which names none is not about the asked one.
+    ``tested`` are the study's own arms, with the asked treatment among them. ``among_many`` marks a record
+    that is about other treatments too, so that a sentence which names none is not about the asked one.
     """
 
     part: Part
@@ -51,7 +53,8 @@ def cast_arms(question: Question, record: Record) -> Cast:
         return Cast("in every arm")
     arms = _with_own_names(list(study.arms), text)
     asked = [arm for arm in arms if not arm.control and _holds(sought, arm)]
-    arms_read = len(arms) > 1 and not study.review and bool(asked or not sought)
+    in_arms = bool(asked or not sought)
+    arms_read = in_arms and len(arms) > 1 and not study.review
     part: Part = "tested"
     if asked and not (question.open or study.review):
         part, asked = _part_among(question, record, arms, asked)
@@ -69,7 +72,8 @@ def cast_arms(question: Question, record: Record) -> Cast:
         tested += [arm for arm in _recurring(record, study, arms) if arm not in tested]
     if not sought:
         asked = [arm for arm in arms if not arm.control]
-    among_many = study.review and bool(sought and record.title) and not sought.places(record.title)
+    titled = not (sought and record.title) or bool(_as_treatment(sought, record.title))
+    among_many = not titled and (study.review or not in_arms)
     return Cast(part, tuple(arms), tuple(tested), tuple(asked), tuple(rivals), among_many)
 
 
@@ -141,20 +145,24 @@ def _ingredients(arm: Arm) -> list[str]:
 
 
 def _is_subject(sought: Sought, record: Record, study: Study) -> bool:
-    """Whether a treatment that is in no arm, as they were read, is still what the record is about."""
-    if sought.places(record.title):
+    """Whether a treatment that is in no arm, as they were read, is still one that the record judges."""
+    if _as_treatment(sought, record.title):
         return True
-    spans, places = split_sentences(record.abstract), sought.places(record.abstract)
+    spans, places = split_sentences(record.abstract), _as_treatment(sought, record.abstract)
     opening = spans[0].end if len(spans) > 3 else 0
-    stated = [
-        span
+    stated = sum(
+        span.part != "background" and span.end > opening and any(span.start <= at < span.end for at in places)
         for span in spans
-        if span.part != "background"
-        and span.end > opening
-        and any(span.start <= at < span.end for at, _ in places)
-    ]
-    arms_known = len(study.arms) > 1 and not study.review
-    return len(stated) >= (min(3, len(spans)) if arms_known else 1)
+    )
+    if len(study.arms) > 1 and not study.review:
+        return stated >= min(3, len(spans))
+    return stated >= (1 if is_brief(record) or study.design == "systematic review" else 2)
+
+
+def _as_treatment(sought: Sought, text: str) -> list[int]:
+    """Where a text names it other than as the setting, as it is in "pain after surgery"."""
+    starts = (start for start, _ in sought.places(text))
+    return [start for start in starts if not _pattern("as-setting").search(text[max(0, start - 50) : start])]
 
 
 def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
@@ -167,7 +175,16 @@ def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
             concept = known.get((start, end), "")
             member = concept if concept in terms.members(sought.phrase) else ""
             names.setdefault(member, {})[text[start:end]] = None
-    return [_arm(list(written)) for written in names.values()]
+    return [
+        _arm(list(written)) if member else Arm(_usual(sought, written), tuple(written))
+        for member, written in names.items()
+    ]
+
+
+def _usual(sought: Sought, written: Iterable[str]) -> str:
+    """The text's own name for a treatment where that is a known one, and else the question's."""
+    known = (name for name in written if terms.lookup(name) and not name.endswith(("al", "ally")))
+    return _arm([*known, sought.phrase]).name
 
 
 def _arms_around(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
@@ -189,12 +206,15 @@ def _rivals(question: Question, text: str, others: list[Arm], arms: list[Arm]) -
 def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
     taken = find_mentions(text, arms)
     names: dict[str, dict[str, None]] = {}
-    for term in terms.find_terms(text):
+    known = [term for term in terms.find_terms(text) if term.kind in ("drug", "procedure")]
+    starts = {term.start for term in known if not _pattern("no-arm").fullmatch(text[term.start : term.end])}
+    for term in known:
         free = not any(found.start < term.end and term.start < found.end for found in taken)
+        # Of "needle acupuncture", only the second word names the treatment.
         if (
             free
-            and term.kind in ("drug", "procedure")
-            and not _pattern("no-arm").fullmatch(text[term.start : term.end])
+            and term.start in starts
+            and not (text[term.end : term.end + 1] == " " and term.end + 1 in starts)
         ):
             names.setdefault(term.concept, {})[text[term.start : term.end]] = None
     return [_arm(list(written)) for written in names.values()]

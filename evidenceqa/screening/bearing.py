@@ -20,6 +20,7 @@ _COMBINED = {
     "added": "given in a combination, as an addition",
     "in a combination": "given only in a combination",
 }
+ASIDE = "the treatment is not its main subject"
 OTHER_COMPARATOR = "not set against the asked comparator"
 # How far a design is preferred. It orders the cards, and is never shown as a grade.
 _DESIGN_WEIGHTS = {
@@ -67,10 +68,13 @@ def find_bearing(question: Question, record: Record) -> Bearing:
         if not any(_is_among(question, arm) for arm in cast.asked):
             return Bearing(record, cast, "tests no treatment of the kind asked about")
     unmatched = OTHER_COMPARATOR if question.comparator and not cast.rivals else ""
+    aside = (
+        ASIDE if cast.among_many and not read_study(record).review and not setting.is_brief(record) else ""
+    )
     return Bearing(
         record,
         cast,
-        indirect=differs or _COMBINED.get(cast.part, "") or unmatched,
+        indirect=differs or _COMBINED.get(cast.part, "") or unmatched or aside,
         credited=differs != setting.OTHER_CONDITION and cast.part != "in a combination",
         weight=_weight(question, record, cast) - (differs == setting.OTHER_CONDITION),
     )

@@ -54,6 +54,10 @@ def centrality(question: Question, record: Record) -> float:
     return sum(shares) / len(shares) if shares else 0.0
 
 
+def is_brief(record: Record) -> bool:
+    return len(split_sentences(record.abstract)) < 6
+
+
 def _family(prefix: str) -> list[re.Pattern[str]]:
     return [_pattern(name) for name in pattern_sources("screening") if name.startswith(f"{prefix}-")]
 
@@ -72,10 +76,14 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
         return ""
     held, stated = sought.share(text), sought.share(focus)
     subject = f"{record.title}\n{read_study(record).population or ''}"
+    # In a few sentences nothing is said in passing, and much is left unsaid.
+    brief = is_brief(record)
     if held > 0.65:
-        # With no title, and in a few sentences, a word is not said in passing.
-        brief = not record.title and len(split_sentences(record.abstract)) < 6
-        if stated > (0.65 if question.open else 0.49) or brief or len(sought.places(text)) > 2:
+        if (
+            stated > (0.65 if question.open else 0.49)
+            or (brief and not record.title)
+            or len(sought.places(text)) > 2
+        ):
             return RELATED_CONDITION if sought.opposed(subject) else ""
         return RELATED_CONDITION if stated >= 0.5 else OTHER_CONDITION
     if (
@@ -83,10 +91,14 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
         or seek(question.outcome).share(record.title) == 1
     ):
         return RELATED_CONDITION
+    if question.open:
+        return OTHER_CONDITION
     # "Does it lower cholesterol?" has an outcome in the place of its condition.
-    if not question.open and len(question.condition.split()) == 1 and sought.measured(text):
+    if not any(term.kind == "disease" for term in terms.find_terms(question.condition)) and sought.measured(
+        focus
+    ):
         return ""
-    return OTHER_CONDITION if question.open or _names_a_condition(text, subject) else UNNAMED_CONDITION
+    return UNNAMED_CONDITION if brief and not _names_a_condition(text, subject) else OTHER_CONDITION
 
 
 def _names_a_condition(text: str, subject: str) -> bool:

@@ -11,6 +11,8 @@ Columns = dict[str, np.ndarray]
 # Features that count by how they stand within the abstract, since experts quote two or three sentences of each.
 _RANKED = (
     "extract",
+    "quoted_as_result",
+    "quoted_as_other",
     "outcome",
     "length",
     "question",
@@ -22,7 +24,21 @@ _RANKED = (
 )
 _NEIGHBOURS = ("extract", "outcome", "end", "methods", "number")
 # What kind of abstract this is: a review, a trial, one with figures or one without.
-_AVERAGED = ("search", "randomised", "interval", "p_value", "percent", "number")
+_AVERAGED = (
+    "search",
+    "randomised",
+    "interval",
+    "p_value",
+    "percent",
+    "number",
+    "extract",
+    "question",
+    "title",
+    "adverse",
+    "present",
+    "studies",
+    "placebo",
+)
 # The first sentence to give the size, the design or a test is usually the one that matters.
 _FIRSTS = (
     "size",
@@ -34,6 +50,9 @@ _FIRSTS = (
     "percent",
     "versus",
 )
+_ACCUMULATED = ("p_value", "interval", "secondary", "adverse", "concludes", "end")
+# A result matters more when the sentences that hold these cues speak of the same things.
+_SIGNPOSTS = ("primary", "aim", "concludes", "assessment")
 _DESIGN = ("randomised", "placebo", "blind", "dose", "duration", "counted_people")
 
 
@@ -74,14 +93,18 @@ class Features:
             "result": result,
             "results": np.log1p(pool.total(result)),
             "earlier_results": np.log1p(pool.earlier(result)),
+            "later_results": np.log1p((pool.total(result) - pool.earlier(result) - result).clip(0)),
             "first_result": result * np.exp(-pool.earlier(result)),
             "result_share": result / (0.5 + pool.total(result)),
             "result_rank": np.log1p(pool.rank(result)),
+            "quoted_as_result": result * local["extract_if_result"],
+            "quoted_as_other": (1 - result) * local["extract_if_not"],
             "like_own": relevance.to_own(np.ones(len(pool))),
             "like_results": relevance.to_own(result),
             "like_start": relevance.to_own(local["start"].clip(0.01, 1) ** 2),
             "like_end": relevance.to_own(local["end"].clip(0.01, 1) ** 2),
             "like_last": relevance.to_own(local["is_last"]),
+            **{f"like_{name}": relevance.to_own(local[name]) for name in _SIGNPOSTS},
             "like_others": relevance.to_others(np.ones(len(pool))),
             "like_other_results": relevance.to_others(result),
             "repeats": relevance.to_earlier(np.ones(len(pool))),
@@ -96,6 +119,8 @@ class Features:
         for name in _RANKED:
             columns[f"{name}_above_mean"] = columns[name] - pool.total(columns[name]) / pool.size
             columns[f"{name}_rank"] = np.log1p(pool.rank(columns[name]))
+        for name in _ACCUMULATED:
+            columns[f"earlier_{name}"] = np.log1p(pool.earlier(columns[name].clip(0)))
         for name in _FIRSTS:
             present = 1.0 * (columns[name] > 0)
             columns[f"first_{name}"] = present * (pool.earlier(present) == 0)

@@ -13,9 +13,6 @@ from evidenceqa.selection.forest import Forest
 from evidenceqa.selection.pool import Pool
 from evidenceqa.selection.wording import WordModels
 
-# The rest of a score is the linear model's.
-_FOREST_SHARE = 2 / 3
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Logistic:
@@ -44,7 +41,7 @@ class Ranker:
         result = self.finder.predict(as_matrix(local))
         matrix = as_matrix(features.in_context(local, result))
         linear = self.linear.predict(by_role(matrix, result))
-        chance = _FOREST_SHARE * self.forest.predict(matrix).clip(0, 1) + (1 - _FOREST_SHARE) * linear
+        chance = (self.forest.predict(matrix).clip(0, 1) + linear) / 2
         raised = chance * _question_odds(pool, local)
         return raised / (raised + 1 - chance)
 

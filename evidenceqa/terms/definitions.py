@@ -2,7 +2,10 @@
 
 import re
 
-_BRACKETED = re.compile(r"[(\[]([^\W_][\w/+&.-]{1,9}(?: [\w-]{1,4})?)(?=[)\]]|[;,] )")
+from evidenceqa.terms.words import singular_abbreviation
+
+# A number after it makes a statistic of the short form: "heart failure (RR, 0.8)".
+_BRACKETED = re.compile(r"[(\[]([^\W_][\w/+&.-]{1,9}(?: [\w-]{1,4})?)(?=[)\]]|[;,] (?![-.\d]))")
 _BREAK = re.compile(r"[.;:] |[()\[\]\n]")
 
 
@@ -24,7 +27,7 @@ def abbreviations(text: str) -> dict[str, str]:
 
 
 def _long_form(short: str, words: list[str]) -> str:
-    letters = [letter for letter in short.lower() if letter.isalnum()]
+    letters = [letter for letter in singular_abbreviation(short).lower() if letter.isalnum()]
     last = words[-len(letters) :]
     # Plain initials come first: matching letter by letter would find "AA" within "anemia" alone.
     if [word[0].lower() for word in last] == letters:

@@ -1,5 +1,6 @@
 """Finding the medical terms of a text."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from evidenceqa.terms.words import WORD, fold, singular_abbreviation
 
 # What may stand between two words of one name. Other punctuation ends it.
 _JOINS = frozenset([" ", "-", "‐", "‑", "–", "/", "' ", "’ ", "- "])
+# A name may run on past its own abbreviation: "angiotensin-converting enzyme (ACE) inhibitors".
+_ASIDE = re.compile(r" [(\[][A-Z][A-Z\d-]{1,8}[)\]][ -](?=[^\W_])")
 
 
 class Term(NamedTuple):
@@ -37,8 +40,11 @@ def find_terms(text: str) -> tuple[Term, ...]:
 
 
 def _head(long_form: str) -> Concept | None:
-    """The concept that a long form ends in: "severe heart failure" is heart failure."""
-    return next((concept for _, end, concept in _matches(long_form, {}) if end == len(long_form)), None)
+    """The concept that a long form names, or the disease or drug that it ends in ("severe asthma")."""
+    for start, end, concept in _matches(long_form, {}):
+        if end == len(long_form) and (start == 0 or concept.kind in ("disease", "drug")):
+            return concept
+    return None
 
 
 def _matches(text: str, defined: dict[str, Concept | None]) -> Iterator[tuple[int, int, Concept]]:
@@ -57,8 +63,11 @@ def _matches(text: str, defined: dict[str, Concept | None]) -> Iterator[tuple[in
         while longer and (following := following + 1) < len(words):
             before, after = words[following - 1], words[following]
             gap = text[before.end() : after.start()]
+            if aside := _ASIDE.match(text, before.end()):
+                while after.start() < aside.end():
+                    after = words[following := following + 1]
             # A stop is allowed after an initial, as in "C. difficile" and "St. John's wort".
-            if gap not in _JOINS and not (gap == ". " and len(key) <= 2):
+            elif gap not in _JOINS and not (gap == ". " and len(key) <= 2):
                 break
             key = f"{key} {fold(after[0])}"
             found, longer = probe(key)

@@ -19,7 +19,7 @@ _SPELLINGS = [line.partition(" ")[::2] for line in term_list("spelling")]
 _BRITISH = re.compile("|".join(f"({pattern})" for pattern, _ in _SPELLINGS))
 _GREEK = str.maketrans({"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "ω": "omega"})
 _PLURAL = re.compile(r"(?<=\w\w)ies$|(?:(?<=ss)|(?<=sh)|(?<=[^a]ch)|(?<=x))es$|(?<=\w\w[^sui])s$")
-_CLASSES_NAMED_FOR_A_MEMBER = ("tetracyclines", "amphetamines")
+_KEPT_PLURALS = frozenset(" ".join(term_list("plurals")).split())
 
 
 def american(word: str) -> str:
@@ -43,7 +43,7 @@ def fold(word: str) -> str:
     ['tumor', 'crohn', 'allergy', 'headache', 'psoriasis']
     """
     word = american(word[:-2] if word[-2:-1] in ("'", "’") else singular_abbreviation(word))
-    if word in _CLASSES_NAMED_FOR_A_MEMBER:
+    if word in _KEPT_PLURALS:
         return word
     return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", word)
 

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -29,10 +28,11 @@ from evidenceqa.writing import write_whole
 _CUE_PENALTY = 1.5
 _SCOPE_PENALTY = 2.0
 # A feature's scale sets how freely its weight may grow under the one penalty.
-_NEARBY_SCALE = {"firm": 0.25, "doubtful": 0.3, "disputed": 1.2}
+_NEARBY_SCALE = {"any": 0.3, "firm": 0.25, "doubtful": 0.3, "disputed": 1.2}
 _CUE_SCALE = 2.0
 _EXAMPLE_WEIGHT = 3
 _SMALLEST_WEIGHT = 0.02
+_MARKS = re.compile(r"[][{}]")
 _UNLISTED = Kind("doubtful", "verb", "unlisted")
 
 Flagged = tuple[str, bool]
@@ -55,14 +55,18 @@ def fetch_flagged() -> list[Flagged]:
 
 
 def load_examples() -> list[MarkedSentence]:
-    """The model-written sentences of data/labels/hedge-examples.txt. They mark cues but no scopes."""
+    """The model-written sentences of data/labels/hedge-examples.txt. A scope that is not marked is empty."""
     sentences = []
     for line in (DATA / "labels" / "hedge-examples.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
-            pieces = re.split(r"[][]", line)
-            spans = list(pairwise(accumulate(map(len, pieces))))[::2]
-            cues = tuple(Cue(text, *span, *span) for text, span in zip(pieces[1::2], spans, strict=True))
-            sentences.append(MarkedSentence("examples", "".join(pieces), cues))
+            text = _MARKS.sub("", line)
+            offsets: dict[str, list[int]] = {mark: [] for mark in "[]{}"}
+            for earlier, mark in enumerate(_MARKS.finditer(line)):
+                offsets[mark[0]].append(mark.start() - earlier)
+            scope = offsets["{"] + offsets["}"] or [0, 0]
+            spans = zip(offsets["["], offsets["]"], strict=True)
+            cues = tuple(Cue(text[start:end], start, end, *scope) for start, end in spans)
+            sentences.append(MarkedSentence("examples", text, cues))
     return sentences
 
 
@@ -122,18 +126,24 @@ def fit_cues(
         return np.where(hedged, -np.log(some), surprise).sum(), slope[bag] * expit(margins)
 
     context: Weights = {}
-    nearby: dict[str, Weights] = {strength: {} for strength in _NEARBY_SCALE}
+    nearby: dict[str, Weights] = {table: {} for table in _NEARBY_SCALE}
     for name, weight in _fit(rows, loss, _CUE_PENALTY).items():
-        strength, _, word = name.partition("\t")
-        (nearby[strength] if word else context)[word or name] = weight
-    return context, nearby
+        table, _, word = name.partition("\t")
+        (nearby[table] if word else context)[word or name] = weight
+    shared = nearby.pop("any")
+    return context, {
+        strength: shared | {word: round(weight + shared.get(word, 0), 2) for word, weight in own.items()}
+        for strength, own in nearby.items()
+    }
 
 
 def fit_scope(marked: Sequence[MarkedSentence], places: Places, side: int) -> Weights:
     """A softmax over the places where one side of a scope could stop, taught the one nearest the mark."""
     rows: list[dict[str, float]] = []
     openings, right = [], []
-    for sentence in (sentence for sentence in marked if sentence.cues):
+    for sentence in [*marked, *load_examples() * _EXAMPLE_WEIGHT]:
+        if not any(cue.scope_end for cue in sentence.cues):
+            continue
         words = tokenize(sentence.text)
         for cue, scope in marked_cues(sentence):
             if options := list(places(words, list(map(word_class, words)), cue)):
@@ -158,7 +168,8 @@ def _cue_rows(text: str) -> Iterable[tuple[Candidate, dict[str, float]]]:
         strength, _, family = candidate.kind
         row = dict.fromkeys(cue_features(words, candidates, index), 1.0)
         row[strength] = row[family] = _CUE_SCALE
-        row |= {f"{strength}\t{word}": _NEARBY_SCALE[strength] for word in nearby_words(words, candidate)}
+        for table in ("any", strength):
+            row |= {f"{table}\t{word}": _NEARBY_SCALE[table] for word in nearby_words(words, candidate)}
         yield candidate, row
 
 

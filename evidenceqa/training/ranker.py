@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
-from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor
+from scipy.special import expit
+from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import StandardScaler, normalize
 
@@ -24,6 +26,14 @@ from evidenceqa.topics import Topic
 _INNER_FOLDS = 5
 
 
+class _Target(NamedTuple):
+    """What a word model predicts, the sentences that it learns from, and its ridge penalty."""
+
+    values: np.ndarray
+    taught: np.ndarray
+    penalty: float
+
+
 def fit_ranker(topics: Sequence[Topic]) -> Ranker:
     """A ranker that has seen no topic but these, so that cross-validation can call it once a fold.
 
@@ -31,15 +41,21 @@ def fit_ranker(topics: Sequence[Topic]) -> Ranker:
     """
     features = [Features(topic.question, Pool(topic.records)) for topic in topics]
     sentences = [sentence for topic in topics for sentence in topic.sentences]
-    in_extract = np.array([sentence.in_extract for sentence in sentences], float)
-    is_result = np.array([sentence.polarity not in ("none", None) for sentence in sentences], float)
+    in_extract = np.array([sentence.in_extract for sentence in sentences])
+    is_result = np.array([sentence.polarity not in ("none", None) for sentence in sentences])
     group = np.repeat(np.arange(len(topics)), [len(topic.sentences) for topic in topics])
     fold_of = {
         id(topic): fold for fold, held in enumerate(make_folds(topics, _INNER_FOLDS)) for topic in held
     }
     folds = np.array([fold_of[id(topic)] for topic in topics])[group]
 
-    targets = {"extract": (in_extract, 7.0), "topic_outcome": (is_result, 1.5)}
+    every = np.ones(len(sentences), bool)
+    targets = {
+        "extract": _Target(in_extract, every, 7.0),
+        "extract_if_result": _Target(in_extract, is_result, 5.0),
+        "extract_if_not": _Target(in_extract, ~is_result, 5.0),
+        "topic_outcome": _Target(is_result, every, 1.5),
+    }
     words, predicted = _fit_words([own for each in features for own in each.grams], targets, folds)
     local = [
         each.local({name: values[group == number] for name, values in predicted.items()})
@@ -54,8 +70,8 @@ def fit_ranker(topics: Sequence[Topic]) -> Ranker:
             for number, each in enumerate(features)
         ]
     )
-    linear = _fit_listwise(matrix, result, in_extract, group)
-    return Ranker(words, finder, linear, _fit_forest(matrix, in_extract))
+    linear = _fit_pairwise(by_role(matrix, result), in_extract, group)
+    return Ranker(words, finder, linear, _fit_forest(matrix, in_extract, group))
 
 
 def train(folder: Path) -> None:
@@ -64,18 +80,19 @@ def train(folder: Path) -> None:
 
 
 def _fit_words(
-    sentences: list[list[str]], targets: dict[str, tuple[np.ndarray, float]], folds: np.ndarray
+    sentences: list[list[str]], targets: dict[str, _Target], folds: np.ndarray
 ) -> tuple[WordModels, dict[str, np.ndarray]]:
-    """The role models with one more for each (target, penalty), and all their outputs, out of fold."""
+    """The role models with one more for each target, and all their outputs, out of fold."""
     roles = _role_models()
     matrix = _bag(roles, sentences)
     predicted = roles.predict(sentences)
     fitted = []
-    for name, (target, penalty) in targets.items():
+    for name, (target, taught, penalty) in targets.items():
         predicted[name] = np.zeros(len(target))
         for held in (folds == fold for fold in range(_INNER_FOLDS)):
-            predicted[name][held] = _ridge(matrix[~held], target[~held], penalty).predict(matrix[held])
-        fitted.append(_ridge(matrix, target, penalty))
+            rest = taught & ~held
+            predicted[name][held] = _ridge(matrix[rest], target[rest], penalty).predict(matrix[held])
+        fitted.append(_ridge(matrix[taught], target[taught], penalty))
     return _extended(roles, dict(zip(targets, fitted, strict=True))), predicted
 
 
@@ -131,58 +148,51 @@ def _fit_finder(matrix: np.ndarray, is_result: np.ndarray) -> Logistic:
     return Logistic(weights, model.intercept_[0] - weights @ scaler.mean_)
 
 
-def _fit_listwise(
-    matrix: np.ndarray, result: np.ndarray, in_extract: np.ndarray, group: np.ndarray
-) -> Logistic:
-    """A softmax over each topic's sentences, since only their order within a topic matters, then calibrated."""
-    penalty = 2000
-    wide = by_role(matrix, result)
-    scaler = StandardScaler().fit(wide)
-    scaled = scaler.transform(wide)
-    wanted = np.bincount(group, in_extract)[group]
+def _fit_pairwise(matrix: np.ndarray, in_extract: np.ndarray, group: np.ndarray) -> Logistic:
+    """A logistic loss on each pair of a topic's sentences that has one in the extract, then calibrated."""
+    penalty = 115
+    scaler = StandardScaler().fit(matrix)
+    scaled = scaler.transform(matrix)
+    pairs = [
+        np.reshape(np.meshgrid(np.flatnonzero(own & in_extract), np.flatnonzero(own & ~in_extract)), (2, -1))
+        for own in (group == number for number in np.unique(group))
+    ]
+    better, worse = np.hstack(pairs)
+    # A topic counts by the root of its extract's size: large ones say more, but each is one expert's taste.
+    topic = group[better]
+    importance = np.sqrt(np.bincount(group, in_extract))[topic] / np.bincount(topic)[topic]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(scaled @ weights.astype(np.float32))
-        shares = odds / np.bincount(group, odds)[group]
-        slope = (wanted * shares - in_extract).astype(np.float32) @ scaled
-        return penalty * weights @ weights / 2 - in_extract @ np.log(shares), slope + penalty * weights
+        scores = scaled @ weights.astype(np.float32)
+        lead = scores[better] - scores[worse]
+        pull = importance * expit(-lead)
+        slope = np.bincount(worse, pull, len(scores)) - np.bincount(better, pull, len(scores))
+        total = importance @ np.logaddexp(0, -lead) + penalty * weights @ weights / 2
+        return total, slope.astype(np.float32) @ scaled + penalty * weights
 
-    found = minimize(loss, np.zeros(wide.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 50})
+    found = minimize(loss, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 30})
     weights = found.x / scaler.scale_
-    calibration = LogisticRegression().fit((wide @ weights)[:, None], in_extract)
+    calibration = LogisticRegression().fit((matrix @ weights)[:, None], in_extract)
     return Logistic(weights * calibration.coef_[0, 0], calibration.intercept_[0])
 
 
-def _fit_forest(matrix: np.ndarray, in_extract: np.ndarray) -> Forest:
-    """The mean of boosted trees and of extremely randomised ones, which err differently."""
-    boosted = GradientBoostingRegressor(
-        n_estimators=150,
-        learning_rate=0.03,
-        max_depth=5,
-        min_samples_leaf=30,
-        subsample=0.5,
-        max_features=0.08,
-        random_state=0,
-    ).fit(matrix, in_extract)
-    random = ExtraTreesRegressor(100, max_depth=10, min_samples_leaf=10, max_features=0.2, random_state=0)
-    random.fit(matrix, in_extract)
-    steps = [estimator.tree_ for estimator in boosted.estimators_.ravel()]
-    votes = [estimator.tree_ for estimator in random.estimators_]
-    # Boosting starts from the mean, which its trees share out here.
-    values = [boosted.learning_rate * tree.value.ravel() + in_extract.mean() / len(steps) for tree in steps]
-    values += [tree.value.ravel() / len(votes) for tree in votes]
-    trees = steps + votes
-    roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
-    children = [
-        root + np.where(pairs < 0, np.arange(len(pairs))[:, None], pairs)
-        for root, tree in zip(roots, trees, strict=True)
-        for pairs in [np.column_stack([tree.children_left, tree.children_right])]
-    ]
+def _fit_forest(matrix: np.ndarray, in_extract: np.ndarray, group: np.ndarray) -> Forest:
+    """Extremely randomised trees. How much each expert quoted in all is taken out, as it orders nothing."""
+    share = np.bincount(group, in_extract) / np.bincount(group)
+    model = ExtraTreesRegressor(200, max_depth=16, min_samples_leaf=5, max_features=0.1, random_state=0)
+    return to_forest(model.fit(matrix, in_extract - share[group] + in_extract.mean()))
+
+
+def to_forest(model: ExtraTreesRegressor) -> Forest:
+    """scikit-learn's trees as one table. It numbers nodes depth first, so a left child follows its parent."""
+    trees = [estimator.tree_ for estimator in model.estimators_]
+    jumps = np.concatenate([tree.children_right - np.arange(tree.node_count) for tree in trees])
+    leaves = jumps < 0
     return Forest(
-        roots=roots.astype(np.int32),
-        features=np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.int32),
-        thresholds=np.concatenate([tree.threshold for tree in trees]).astype(np.float32),
-        children=np.vstack(children).astype(np.int32),
-        values=(np.concatenate(values) / 2).astype(np.float32),
+        roots=np.cumsum([0, *(tree.node_count for tree in trees[:-1])], dtype=np.int32),
+        features=np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.int16),
+        thresholds=np.where(leaves, -np.inf, np.concatenate([t.threshold for t in trees])).astype(np.float32),
+        jumps=jumps.clip(0).astype(np.int16),
+        values=(leaves * np.concatenate([tree.value.ravel() for tree in trees])).astype(np.float16),
         depth=max(tree.max_depth for tree in trees),
     )

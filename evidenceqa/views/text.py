@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.model import Answer
 from evidenceqa.views import wording
-from evidenceqa.views.page import Entry, Page
+from evidenceqa.views.page import Page
+from evidenceqa.views.parts import Entry, Part
 from evidenceqa.views.pictures import forest_plots, rate_charts
 
 _BOLD, _DIM, _UNDERLINE = "1", "2", "4"
@@ -32,10 +33,7 @@ class _Writer:
     def lines(self) -> Iterator[str]:
         yield from self._head()
         for part in self.page.parts:
-            yield from self._heading(part.heading)
-            for entry in part.entries:
-                yield from self._study(entry)
-        yield from self._pairings()
+            yield from self._part(part)
         yield from self._numbers()
         yield from self._left_out()
         yield ""
@@ -54,6 +52,18 @@ class _Writer:
         )
         yield from (self._line(": ".join(query), style=_DIM) for query in page.queries)
         yield from (self._line(f"Note: {notice}") for notice in page.notices)
+
+    def _part(self, part: Part) -> Iterator[str]:
+        yield from self._heading(part.heading)
+        for entry in part.entries:
+            yield from self._study(entry)
+        for treatment, _, quotes in part.pairings:
+            yield ""
+            for quote in quotes:
+                said = f"{wording.mark(quote).sign} {treatment} · {quote.label}"
+                yield self._line(f"{said} [{wording.cite(quote.record)}]", 2)
+        if part.note:
+            yield from ("", self._line(part.note, 2))
 
     def _study(self, entry: Entry) -> Iterator[str]:
         card = entry.card
@@ -78,14 +88,6 @@ class _Writer:
         yield from (
             self._line(note, 4, _DIM) for note in wording.footnotes(card, quote, hedges=not self.colour)
         )
-
-    def _pairings(self) -> Iterator[str]:
-        if self.page.pairings:
-            yield from (*self._heading("Head to head"), "")
-        for pairing in self.page.pairings:
-            for quote in pairing.quotes:
-                said = f"{wording.mark(quote).sign} {pairing.treatment} · {quote.label}"
-                yield self._line(f"{said} [{wording.cite(quote.record)}]", 2)
 
     def _numbers(self) -> Iterator[str]:
         charts, plots = rate_charts(self.page.answer), forest_plots(self.page.answer)

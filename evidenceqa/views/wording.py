@@ -128,7 +128,7 @@ def cite(record: Record) -> str:
 
 def reference(record: Record) -> str:
     """The full citation, in Vancouver's order."""
-    authors = ", ".join([*record.authors[:6], *["et al"] * (len(record.authors) > 6 or record.paraphrase)])
+    authors = ", ".join([*record.authors[:6], *["et al"] * (len(record.authors) > 6)])
     parts = [authors, record.title, record.journal, str(record.year or "")]
     parts += [f"doi:{record.doi}" * bool(record.doi and record.pmid), identifier(record)]
     parts.append(PARAPHRASE * record.paraphrase)

@@ -7,7 +7,7 @@ from typing import Any
 import anywidget
 import ipywidgets
 
-from evidenceqa.views.look import CLASSES, style_sheet
+from evidenceqa.views.look import CLASSES, style_sheet, styled
 
 STATIC = Path(__file__).with_name("static")
 
@@ -28,6 +28,17 @@ class Panel(ipywidgets.VBox):
     def __init__(self, *children: ipywidgets.Widget) -> None:
         super().__init__([classed(_Look(), "eq-hidden"), *children])
         classed(self, *CLASSES, "eq-panel")
+
+    def plain(self) -> str:
+        """What the panel shows, as static HTML, for a viewer that cannot run widgets."""
+        return ""
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        return {**bundle, "text/html": styled(plain)} if (plain := self.plain()) else bundle
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
 
 
 def classed(widget: Any, *names: str) -> Any:

@@ -19,19 +19,19 @@ from evidenceqa.widgets.transfer import Uploader
 Opener = Callable[[Progress], Any]
 
 
-class SourcePicker(ipywidgets.VBox):
+class SourcePicker(ipywidgets.HBox):
     """A choice of source, over the controls of the chosen one. Choosing asks nothing of the network."""
 
     def __init__(self, pubmed: Callable[[], PubMed], open_saved: Callable[[list[Upload]], object]) -> None:
         self._pubmed = pubmed
         self._built = ""
         self.uploads: list[Upload] = []
-        self.examples = ipywidgets.Dropdown(
-            options=load_sample().questions, value=None, description="Examples"
-        )
+        examples = [("Example questions…", ""), *((text, text) for text in load_sample().questions)]
+        self.examples = ipywidgets.Dropdown(options=examples, description="Examples")
         self.to_pubmed = ipywidgets.Button(description="Ask PubMed instead")
         self.query = ipywidgets.Textarea(description="PubMed query, which you can edit", rows=3)
         self.limit = ipywidgets.Dropdown(options=(20, 50, 100, 200), value=50, description="Records to read")
+        self.uploader = Uploader("Upload files", self.add_uploads)
         self.path = ipywidgets.Text(description="or the path of a file or folder", placeholder="pubmed.nbib")
         self.pasted = ipywidgets.Textarea(description="or paste records, abstracts or PMIDs", rows=2)
         self.update = ipywidgets.Checkbox(
@@ -41,10 +41,10 @@ class SourcePicker(ipywidgets.VBox):
         self._about_files = ipywidgets.Label()
         self._remove = classed(ipywidgets.Button(description="Remove uploads"), "eq-quiet", "eq-hidden")
         self._trays = {
-            "Sample": row(classed(self.examples, "eq-grow"), self.to_pubmed),
+            "Sample": classed(row(classed(self.examples, "eq-grow"), self.to_pubmed), "eq-examples"),
             "PubMed": row(classed(self.query, "eq-grow", "eq-query"), classed(self.limit, "eq-narrow")),
             "Files": column(
-                row(Uploader("Upload files", self.add_uploads), classed(self.path, "eq-grow")),
+                row(self.uploader, classed(self.path, "eq-grow")),
                 self.pasted,
                 row(self.update, classed(self._about_files, "eq-grow", "eq-file-names"), self._remove),
             ),
@@ -58,7 +58,7 @@ class SourcePicker(ipywidgets.VBox):
         }
         self.choice = ipywidgets.ToggleButtons(options=list(self._trays))
         super().__init__([self.choice, *self._trays.values()])
-        classed(self, "eq-column")
+        classed(self, "eq-row", "eq-sources")
         self.choice.observe(self._show_tray, "value")
         self._remove.on_click(lambda _: self._set_uploads([]))
         self._show_tray()
@@ -73,9 +73,6 @@ class SourcePicker(ipywidgets.VBox):
             self.query.value = self._built = (
                 self._pubmed().queries(question)[0] if question and wanted else ""
             )
-
-    def show_example(self, question: str) -> None:
-        self.examples.value = question if question in self.examples.options else None
 
     def chosen(self) -> tuple[Opener, dict[str, Any]]:
         """A function that opens the source as it is now set, and the further arguments for ``ask``."""

@@ -18,6 +18,7 @@ from evidenceqa.sources.files import Upload
 from evidenceqa.sources.pubmed import PubMed
 from evidenceqa.sources.sample import load_sample
 from evidenceqa.views import html
+from evidenceqa.views.page import Page
 from evidenceqa.widgets.corrections import Corrections
 from evidenceqa.widgets.panel import Panel, classed, on_enter, reveal, row
 from evidenceqa.widgets.sheet import Sheet
@@ -42,7 +43,7 @@ class Workbench(Panel):
     def __init__(self, answer: Answer | None = None, *, pubmed: PubMed | None = None) -> None:
         self.question = ipywidgets.Text(description="Question", placeholder="Does aspirin prevent stroke?")
         self.ask_button = ipywidgets.Button(description="Ask", button_style="primary")
-        self.source = SourcePicker(cache(lambda: pubmed or PubMed()), self._open_saved)
+        self.source = SourcePicker(cache(lambda: pubmed or PubMed()), self.open_saved)
         self.corrections = Corrections()
         self.status = Status()
         self.toolbar = Toolbar(self._shape, self._export)
@@ -85,13 +86,15 @@ class Workbench(Panel):
             self._asked = None
             self.answer = self._earlier.pop()
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        """With the answer as plain HTML too, for a viewer that cannot run widgets."""
-        plain = {"text/html": html.render(self.answer)} if self.answer else {}
-        return {**super()._repr_mimebundle_(**kwargs), "text/plain": f"Workbench({self.answer!r})", **plain}
+    def open_saved(self, uploads: list[Upload]) -> None:
+        """Show an answer that was exported as JSON."""
+        self.status.cancel()
+        with self.status.reporting():
+            self._asked = None
+            self._replace(saved.read(bytes(uploads[0].data), uploads[0].name))
 
-    def __repr__(self) -> str:
-        return f"Workbench({self.answer!r})"
+    def plain(self) -> str:
+        return html.render_body(Page(self.answer)) if self.answer else ""
 
     def _connect(self) -> None:
         self.observe(self._show, "answer")
@@ -114,15 +117,14 @@ class Workbench(Panel):
             question = read_question(self.question.value)
         self.corrections.show(question)
         self._rebuild_query(keep_edit=False)
-        self.source.show_example(self.question.value)
 
     def _rebuild_query(self, *, keep_edit: bool) -> None:
         with suppress(EvidenceError):
             self.source.follow(self.corrections.question, keep_edit=keep_edit)
 
     def _ask_example(self, change: dict[str, Any]) -> None:
-        if change["new"] not in (None, self.question.value):
-            self.question.value = change["new"]
+        if change["new"]:
+            self.question.value, self.source.examples.value = change["new"], ""
             self.ask()
 
     def _ask_pubmed(self, _: object) -> None:
@@ -168,12 +170,6 @@ class Workbench(Panel):
             }
             with self.status.reporting():
                 self._replace(edits[name]())
-
-    def _open_saved(self, uploads: list[Upload]) -> None:
-        self.status.cancel()
-        with self.status.reporting():
-            self._asked = None
-            self._replace(saved.read(bytes(uploads[0].data), uploads[0].name))
 
     def _export(self, suffix: str) -> None:
         if self.answer:

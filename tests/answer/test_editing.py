@@ -51,7 +51,7 @@ def test_a_restored_study_of_another_drug_claims_nothing_for_the_asked_one(answe
 
 
 def test_a_pinned_sentence_stays_at_any_length(answer):
-    design = answer.studies[-1].quotes[0]
+    design = answer.studies[0].quotes[0]
     pinned = answer.pin(design).with_length(1)
     assert [quote.text for quote in pinned.sentences] == [design.text]
     assert pinned.pin(design.key, False).sentences == []

@@ -44,7 +44,7 @@ def test_the_roc_area_is_scikit_learns_also_with_ties(topic, given):
     ],
 )
 def test_a_function_may_select_sentences_in_any_natural_way(topic, selector):
-    assert row(selector, topic, 0.25)["F"] == 1
+    assert row(selector, topic)["F"] == 1
 
 
 def test_a_function_with_a_ratio_is_called_for_each_and_any_other_only_once(topic):

@@ -109,3 +109,9 @@ def test_an_option_of_the_replication_is_not_ignored_before_a_command():
     with pytest.raises(eq.EvidenceError, match="after agreement"):
         run("--topics", "sample", "agreement")
     assert "kappa" in run("agreement", "--topics", "sample")
+
+
+def test_a_topic_that_only_calls_itself_train_is_refused(as_train, topic):
+    as_train(eq.load_sample().topics, "cache")
+    with pytest.raises(eq.EvidenceError, match="not that topic of the benchmark"):
+        eq.evaluate("paper", replace(topic, split="train"))

@@ -51,6 +51,7 @@ def test_free_text_is_read_from_json_or_json_lines(measure):
     ("text", "message"),
     [
         ("paper,value\n1,2", "columns paper,value. It needs a topic column"),
+        ("topic,sentence,weight\n" + scored(), "columns sentence, topic, weight"),
         ("topic,sentence\ncoffee,{1}", "no rows for 1 of the 1 topics"),
         ("topic,sentence\ntea,9:9", "'9:9', which topic tea does not have"),
         ("topic,ratio,sentence\ntea,0.1,{1}", "at ratio 0.25"),

@@ -141,7 +141,28 @@ def test_what_is_no_question_is_refused(text):
 
 @given(
     st.lists(
-        st.sampled_from(["is", "does", "what", "or", "for", "than", "vs", "best", "gout", "zorblax", ":", ",", "?", "(", "A", "-", "in", "safe"]),
+        st.sampled_from(
+            [
+                "is",
+                "does",
+                "what",
+                "or",
+                "for",
+                "than",
+                "vs",
+                "best",
+                "gout",
+                "zorblax",
+                ":",
+                ",",
+                "?",
+                "(",
+                "A",
+                "-",
+                "in",
+                "safe",
+            ]
+        ),
         max_size=14,
     )
 )

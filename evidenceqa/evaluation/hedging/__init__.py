@@ -1,5 +1,6 @@
 """Szarvas's experiments, and how much a body of evidence hedges. docs/hedging.md is the manual."""
 
+from evidenceqa.evaluation.hedging.prevalence import hedges_kept, hedging_by
 from evidenceqa.evaluation.hedging.results import HedgingResults, load_results
 
-__all__ = ["HedgingResults", "load_results"]
+__all__ = ["HedgingResults", "hedges_kept", "hedging_by", "load_results"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -33,14 +34,17 @@ class HedgingResults:
 
     def plot_precision_recall(self, articles: str = "FlyBase", ax: Any = None) -> CurveDisplay:
         """The curves on the "FlyBase" or the "BMC" articles."""
-        curves = {name: Curve(*np.array(points)) for name, points in _named(self.curves, articles).items()}
+        systems = _named(self.curves, articles)
+        curves = {name: Curve(style, *np.array(systems[name])) for style, name in enumerate(systems)}
         notes = ("BioScope's labels. No system trained on these articles.",)
         title = f"Finding hedged sentences in the {articles} articles"
         return CurveDisplay(title, "Recall", "Precision", curves, notes, self.signature).on(ax)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write hedging.json, each table as CSV and LaTeX, and each set of curves as PNG, into a folder."""
-        folder = Path(folder)
+        folder = Path(folder).expanduser()
+        with suppress(OSError):  # Writing the first file then says what is wrong.
+            folder.mkdir(parents=True)
         write_whole(folder / SHIPPED.name, json.dumps(asdict(self)) + "\n")
         for name in self.tables:
             for suffix in ("csv", "tex"):

@@ -25,6 +25,7 @@ class Clause:
 
     index: int
     sentence: str
+    following: str
     claim: Comparison
     whole: Comparison
     anchor: tuple[int, int]
@@ -51,6 +52,7 @@ def list_clauses(sentences: Sequence[str], query: Query) -> list[Clause]:
 
     clauses = []
     for index, (sentence, found) in enumerate(zip(sentences, hits, strict=True)):
+        following = "".join(sentences[index + 1 : index + 2])
         whole = read_comparison(sentence, query.arms) if found else Comparison()
         for claim in read_comparisons(sentence, query.arms) if found else ():
             inside = [hit for hit in found if claim.start <= hit[0] < claim.end]
@@ -59,7 +61,9 @@ def list_clauses(sentences: Sequence[str], query: Query) -> list[Clause]:
                 clusters, key=lambda hits: (round(share(hits), 6), hits[0][0] - hits[-1][1]), default=None
             )
             anchor = (best[0][0], best[-1][1]) if best else (claim.start, claim.start)
-            clauses.append(Clause(index, sentence, claim, whole, anchor, share(inside), share(found)))
+            clauses.append(
+                Clause(index, sentence, following, claim, whole, anchor, share(inside), share(found))
+            )
     return clauses
 
 
@@ -85,6 +89,8 @@ def rank_features(clause: Clause, clauses: Sequence[Clause], part: str, query: Q
         "both arms": asked <= named,
         "other arm": bool(named - asked),
         "other arm only": bool(named - asked) and query.treatment not in named,
+        "compares": bool(clause.claim.references) or bool(_PATTERNS.between_groups.search(text)),
+        "both on one side": asked <= set(clause.claim.subjects),
         "earlier rivals": min(len({other.index for other in earlier}), 3),
     }
     for name in (

@@ -80,7 +80,7 @@ def find(record: Record | str, *, outcome: str, treatment: str, comparator: str 
 
 def list_candidates(record: Record, outcome: str, treatment: str, comparator: str) -> list[Candidate]:
     """The clauses of the results and conclusions that name the outcome, if the record has both arms."""
-    if not (is_studied(treatment, record) and is_studied(comparator, record)):
+    if not (is_studied(treatment, record, any_name=True) and is_studied(comparator, record, any_name=False)):
         return []
     spans = split_sentences(record.abstract)[:_MOST_SENTENCES]
     texts = [record.abstract[span.start : span.end] for span in spans]

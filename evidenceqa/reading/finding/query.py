@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 from evidenceqa.locations import word_list
 from evidenceqa.reading.patterns import Patterns, fold
@@ -16,6 +17,7 @@ from evidenceqa.text.stems import stem
 _PATTERNS = Patterns("finding")
 WORD = re.compile(r"[^\W_]+")
 _FEW_WORDS = 3
+_LONGEST_NAME = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,7 @@ class Query:
     treatment: Arm
     comparator: Arm
     others: tuple[Arm, ...]
+    worth: int  # 1 where more of the outcome is good, -1 where it is bad, 0 where that is not known
 
     @property
     def arms(self) -> tuple[Arm, ...]:
@@ -34,7 +37,7 @@ class Query:
 
 
 def word_stem(word: str) -> str:
-    return stem(american(word))
+    return stem(american(word)).removesuffix("s") or word
 
 
 def make_query(record: Record, study: Study, outcome: str, treatment: str, comparator: str) -> Query:
@@ -60,6 +63,10 @@ def make_query(record: Record, study: Study, outcome: str, treatment: str, compa
             names[sides.pop()] += arm.names
         elif not sides:
             others.append(arm)
+    for side, description in enumerate((treatment, comparator)):
+        # "Without tourniquet" is the arm that the record calls "non-tourniquet"; the other is "tourniquet".
+        if controls[side] and (lacking := _PATTERNS.lacking.search(fold(description))):
+            names[1 - side].append(lacking["what"])
     tested = int(controls[0])
     # With no placebo about, "the control group" is the comparator, whatever it was given.
     if not any(controls) and not any(arm.control for arm in others) and not _PATTERNS.placebo.search(text):
@@ -72,14 +79,26 @@ def make_query(record: Record, study: Study, outcome: str, treatment: str, compa
         Arm(name, tuple(dict.fromkeys(aliases)), control=control)
         for name, aliases, control in zip((treatment, comparator), names, controls, strict=True)
     )
-    return Query(fold(outcome), _wanted(outcome, study), first, second, tuple(others))
+    return Query(
+        fold(outcome),
+        _wanted(outcome, record.abstract, study),
+        first,
+        second,
+        tuple(others),
+        _worth(outcome, study),
+    )
 
 
-def is_studied(description: str, record: Record) -> bool:
-    """False where a treatment is asked for by a short name that the record never uses."""
+def is_studied(description: str, record: Record, *, any_name: bool) -> bool:
+    """False where a treatment is asked for by a short name that the record never uses.
+
+    Without ``any_name``, only a known medical term counts: comparators are often described loosely.
+    """
     text = f"{record.title}. {record.abstract}"
     if _PATTERNS.control.search(fold(description)):
         return len(description.split()) > 1 or bool(_PATTERNS.any_control.search(fold(text)))
+    if not any_name and not find_terms(description):
+        return True
     wanted = {word_stem(word) for name in (description, *synonyms(description)) for word in name_words(name)}
     known = {word_stem(word) for word in set(WORD.findall(fold(text)))}
     return not wanted or len(description.split()) > _FEW_WORDS or not wanted.isdisjoint(known)
@@ -122,7 +141,15 @@ def _own_names(own: str, other: str, text: str, reserved: set[str]) -> list[str]
     return [name for name in dict.fromkeys(names) if fold(name).partition(" ")[0].removesuffix("s") in text]
 
 
-def _wanted(outcome: str, study: Study) -> dict[str, frozenset[str]]:
+def _worth(outcome: str, study: Study) -> int:
+    spelled = " ".join([outcome, *(long for short, long in study.glossary if short in WORD.findall(outcome))])
+    good, bad = (
+        bool(words.search(fold(spelled))) for words in (_PATTERNS.good_outcome, _PATTERNS.bad_outcome)
+    )
+    return good - bad or -(not good and any(term.kind == "disease" for term in find_terms(spelled)))
+
+
+def _wanted(outcome: str, abstract: str, study: Study) -> dict[str, frozenset[str]]:
     folded = fold(outcome)
     words = [word for word in WORD.findall(folded) if not _PATTERNS.filler.fullmatch(word)] or WORD.findall(
         folded
@@ -142,6 +169,11 @@ def _wanted(outcome: str, study: Study) -> dict[str, frozenset[str]]:
             link(long, short)
         if short in WORD.findall(outcome):
             link(short, long)
+    initials = [word for word in WORD.findall(folded) if word.isalpha()]
+    for first, last in combinations(range(min(len(initials), _LONGEST_NAME) + 1), 2):
+        short = "".join(word[0] for word in initials[first:last]).upper()
+        if len(short) > 2 and short in abstract and short not in dict(study.glossary):
+            link(" ".join(initials[first:last]), short)
     for term in find_terms(outcome):
         for name in synonyms(term.concept):
             if " " not in name:

@@ -42,6 +42,15 @@ def difference_features(clause: Clause, query: Query) -> Features:
     names += ["not significant"] * bool(_PATTERNS.not_significant.search(text, end))
     names += ["in both arms"] * bool(_PATTERNS.both_arms.search(text))
     names += ["both on one side"] * ({query.treatment, query.comparator} <= set(clause.claim.subjects))
+    between = bool(clause.claim.references or _PATTERNS.between_groups.search(text))
+    for place, other in (("later", sentence[clause.claim.end :]), ("next sentence", fold(clause.following))):
+        if _PATTERNS.null.search(other) and _PATTERNS.between_groups.search(other):
+            names.append(f"{place} finds the arms alike, compared here {between}")
+    names += [f"significant change, nearest {nearest[1]}"] * bool(_PATTERNS.significant_change.search(bare))
+    names += [f"figures {_apart(*pair)}" for pair in [_figure_pair(clause)] if pair]
+    names += ["other arm"] * (
+        not {*clause.claim.subjects, *clause.claim.references} <= {query.treatment, query.comparator}
+    )
     words = set(word_terms(bare)) - set(word_terms(query.outcome))
     return dict.fromkeys(names, 1.0) | {f"word {word}": 1.5 / len(words) ** 0.5 for word in sorted(words)}
 
@@ -49,14 +58,38 @@ def difference_features(clause: Clause, query: Query) -> Features:
 def direction_features(clause: Clause, query: Query) -> Features:
     """For "higher" with the treatment, against "lower". Each changes sign when the arms change places."""
     side = _side(clause.claim, query) or _side(clause.whole, query)
+    if not _PATTERNS.opposed.search(blank_brackets(fold(clause.text))):
+        side = _nearest_arm(clause, query) or side
     # Where no arm is named, a result is the tested treatment's.
-    known, side = ("named", side) if side else ("unnamed", -1 if query.treatment.control else 1)
-    features: Features = {}
-    for name, value in (*_worded(clause, query), *_estimated(clause), ("side", 1.0)):
-        features[name] = side * value
-        features[f"{name}, {known}"] = side * value / 2 if not name.startswith("good for") else 0.0
-    features |= dict(_figures(clause, query, side))
+    tested = -1 if query.treatment.control else 1
+    known, side = ("named", side) if side else ("unnamed", tested)
+    worded = dict(_worded(clause, query))
+    features = {name: side * value for name, value in worded.items()}
+    features |= {
+        f"{name}, {known}": value / 2 for name, value in features.items() if name.count(" for ") == 0
+    }
+    # Figures decide where no word of change does.
+    plain = any(name in worded for name in ("change", "change, by degree", "change, comparative"))
+    wording = "plain" if plain else "indirect" if worded else "none"
+    for name, value in (
+        *_estimated(clause, side, tested),
+        *_figures(clause, query, side),
+        ("worth", side * query.worth),
+    ):
+        features |= {name: value, f"{name}, wording {wording}": value}
     return {name: value for name, value in features.items() if value}
+
+
+def _nearest_arm(clause: Clause, query: Query) -> int:
+    """The side of the one arm named in the outcome's own claim, as in "pain fell with A and rose with B"."""
+    bare, (start, end) = blank_brackets(fold(clause.text)), _anchor(clause)
+    joints = [found.start() for found in _PATTERNS.new_claim.finditer(bare)]
+    left, right = (
+        max([0, *(at for at in joints if at < start)]),
+        min([len(bare), *(at for at in joints if at >= end)]),
+    )
+    arms = {found.arm for found in find_mentions(clause.text, query.arms) if left <= found.start < right}
+    return (query.treatment in arms) - (query.comparator in arms) if joints else 0
 
 
 def _anchor(clause: Clause) -> tuple[int, int]:
@@ -115,11 +148,12 @@ def _worded(clause: Clause, query: Query) -> Iterator[tuple[str, float]]:
     chosen = before if close else after if predicate else before or after
     for name, found in (("change", chosen), ("change before", before), ("change after", after)):
         for change in found:
-            yield from _signs(name, change, query.outcome)
+            yield from _signs(name, change, query)
 
 
-def _signs(name: str, change: re.Match[str], outcome: str) -> Iterator[tuple[str, float]]:
-    degree = -1.0 if change["less"] else 1.0
+def _signs(name: str, change: re.Match[str], query: Query) -> Iterator[tuple[str, float]]:
+    outcome = query.outcome
+    degree = -1.0 if change["less"] or change["then_less"] else 1.0
     asked = _PATTERNS.change_noun.search(outcome)
     if change["up"] or change["down"]:
         sign = degree * (1 if change["up"] else -1)
@@ -133,9 +167,8 @@ def _signs(name: str, change: re.Match[str], outcome: str) -> Iterator[tuple[str
             yield (f"{name}, by degree" if change["more"] or change["less"] else name), sign
     elif change["good"] or change["bad"]:
         sign = degree * (1 if change["good"] else -1)
-        worth = bool(_PATTERNS.good_outcome.search(outcome)) - bool(_PATTERNS.bad_outcome.search(outcome))
-        yield (f"{name}, good, of a change", sign) if asked else (f"{name}, good", sign)
-        yield f"{name}, good, by worth", sign * worth * (not asked)
+        yield (f"{name}, good, of a change", sign) if asked and not asked["any"] else (f"{name}, good", sign)
+        yield f"{name}, good, by worth", sign * query.worth * (not asked or bool(asked["any"]))
         if name == "change":
             yield from ((f"good for {word}", sign / 2) for word in word_terms(outcome) if " " not in word)
     else:
@@ -143,30 +176,47 @@ def _signs(name: str, change: re.Match[str], outcome: str) -> Iterator[tuple[str
         yield f"{name} {change[0].split()[0]}", 0.5
 
 
-def _estimated(clause: Clause) -> Iterator[tuple[str, float]]:
+def _estimated(clause: Clause, side: int, tested: int) -> Iterator[tuple[str, float]]:
+    """An estimate is of the clause's subject or, whatever the wording, of the tested treatment."""
     effects = [effect for effect in read_effects(clause.sentence) if effect.start >= clause.anchor[0]]
     for effect in effects[:1]:
         kind = "ratio" if effect.measure in RATIOS else "other" if effect.measure == "OTHER" else "difference"
-        yield (
-            f"estimate, {kind}",
-            (effect.estimate > _no_effect(effect)) - (effect.estimate < _no_effect(effect)),
-        )
+        sign = (effect.estimate > _no_effect(effect)) - (effect.estimate < _no_effect(effect))
+        kind += " below" * (sign < 0)
+        yield f"estimate, {kind}", sign * side
+        yield f"estimate, {kind}, of the tested", sign * tested
+
+
+def _figure_pair(clause: Clause) -> tuple[re.Match[str], ...]:
+    """The first two figures after the outcome, or else before it; shares are preferred to counts."""
+    masked = _PATTERNS.not_a_figure.sub(lambda found: " " * len(found[0]), fold(clause.text))
+    figures = list(_PATTERNS.figure.finditer(masked))
+    after = [found for found in figures if found.start() >= _anchor(clause)[1]]
+    for candidates in (after, figures):
+        shares = [found for found in candidates[:6] if masked.startswith("%", found.end())]
+        if len(candidates) > 1:
+            return tuple((shares if len(shares) > 1 else candidates)[:2])
+    return ()
+
+
+def _value(figure: re.Match[str]) -> float:
+    return float(figure[0].replace(",", ""))
+
+
+def _apart(first: re.Match[str], second: re.Match[str]) -> str:
+    gap = abs(_value(first) - _value(second)) / max(abs(_value(first)), abs(_value(second)), 1e-9)
+    return "close" if gap < 0.12 else "apart" if gap < 0.4 else "far apart"
 
 
 def _figures(clause: Clause, query: Query, side: int) -> Iterator[tuple[str, float]]:
     """Which of the two figures beside the outcome is larger, and whose each is."""
-    text = fold(clause.text)
-    masked = _PATTERNS.not_a_figure.sub(lambda found: " " * len(found[0]), text)
-    figures = list(_PATTERNS.figure.finditer(masked))
-    figures = [found for found in figures if found.start() >= _anchor(clause)[1]] or figures
-    shares = [found for found in figures[:4] if masked.startswith("%", found.end())]
-    pair = (shares if len(shares) > 1 else figures)[:2]
-    if len(pair) < 2:
+    if not (pair := _figure_pair(clause)):
         return
-    first, second = (float(found[0].replace(",", "")) for found in pair)
+    text = fold(clause.text)
+    first, second = map(_value, pair)
     larger = (first > second) - (first < second)
     between = text[pair[0].end() : pair[1].start()]
-    if _PATTERNS.from_to.search(masked, max(0, pair[0].start() - 12), pair[1].start()):
+    if _PATTERNS.from_to.search(text, max(0, pair[0].start() - 12), pair[1].start()):
         yield "figures, from and to", -larger * side
         return
     signs = {query.treatment: 1, query.comparator: -1}
@@ -184,7 +234,8 @@ def _figures(clause: Clause, query: Query, side: int) -> Iterator[tuple[str, flo
         yield "figures, beside arms", larger * (-inside[-1] if leads else inside[0])
     else:
         link = "opposed" if _PATTERNS.opposed.search(between) else "listed"
-        yield f"figures, {link}, in order", larger * (earlier + later + [0])[0]
+        both = "both" if len({*earlier, *later}) == 2 else "one"
+        yield f"figures, {link}, in order of {both}", larger * [*earlier, *later, 0][0]
         yield f"figures, {link}, by subject", larger * side
     if first < 0 and second < 0:
         yield "figures, negative", -larger * side * bool(_PATTERNS.change_noun.search(query.outcome))

@@ -35,7 +35,7 @@ def find_candidates(words: Sequence[str]) -> list[Candidate]:
         Candidate(first, after, kind)
         for first, after, kind in _inventory().find(words)
         # Before a number, "may" is the month.
-        if kind and not (kind.family == "may" and after < len(words) and words[after][0].isdigit())
+        if kind and not (kind.family == "may" and after < len(words) and words[after].isdigit())
     ]
 
 
@@ -53,7 +53,15 @@ def word_class(word: str) -> str:
 
 @cache
 def _closed_classes() -> dict[str, str]:
-    return {word: name for name, *words in map(str.split, word_list("word-classes")) for word in words}
+    verbs = " ".join(word_list("common-verbs")).split()
+    closed = {word: name for name, *words in map(str.split, word_list("word-classes")) for word in words}
+    return dict.fromkeys(verbs, "verb") | dict.fromkeys(map(_third_person, verbs), "verbs") | closed
+
+
+def _third_person(verb: str) -> str:
+    if verb.endswith("y") and not verb.endswith("ay"):
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if verb.endswith(("s", "h", "o")) else f"{verb}s"
 
 
 @cache

@@ -1,21 +1,24 @@
-"""The default detector: a lookup of candidate cues, a linear model of their context, and one of their scope."""
+"""The default detector: a lookup of candidate cues, and linear models of their context and their scope."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
+from itertools import accumulate, repeat
+from math import exp
 
 from evidenceqa.locations import MODELS
 from evidenceqa.reading.hedges.candidates import Candidate, find_candidates, word_class
 from evidenceqa.reading.hedges.features import cue_features, nearby_words, scope_ends, scope_starts
-from evidenceqa.reading.hedges.scopes import punctuation_scopes
 from evidenceqa.reading.hedges.phrases import make_cue, token_spans, tokenize
+from evidenceqa.reading.hedges.scopes import punctuation_scopes
 from evidenceqa.reading.sentence import Cue
 
 FILE_NAME = "hedges.json"
 # Scoring every boundary of every cue is quadratic, and a longer run of tokens is no real sentence.
 _LONGEST_SENTENCE = 250
+# Under a half, since the likeliest boundary tends to take in facts that follow the hedge.
+_STOPPED = 0.4
 
 Weights = dict[str, float]
 
@@ -62,8 +65,8 @@ class Detector:
         classes = list(map(word_class, words))
         return [
             (
-                _best(self.starts, scope_starts(words, classes, cue), cue.first),
-                _best(self.ends, scope_ends(words, classes, cue), cue.after),
+                _boundary(self.starts, scope_starts(words, classes, cue), cue.first),
+                _boundary(self.ends, scope_ends(words, classes, cue), cue.after),
             )
             for cue in cues
         ]
@@ -79,5 +82,9 @@ def _total(weights: Weights, features: Iterable[str]) -> float:
     return sum(map(weights.get, features, repeat(0.0)))
 
 
-def _best(weights: Weights, places: Iterable[tuple[int, list[str]]], otherwise: int) -> int:
-    return max(places, key=lambda place: _total(weights, place[1]), default=(otherwise, []))[0]
+def _boundary(weights: Weights, places: Iterable[tuple[int, list[str]]], otherwise: int) -> int:
+    """Going outwards, the place by which the scope has stopped with the chance ``_STOPPED``."""
+    odds = {index: exp(_total(weights, features)) for index, features in places}
+    enough = _STOPPED * sum(odds.values())
+    passed = zip(odds, accumulate(odds.values()), strict=True)
+    return next((index for index, total in passed if total >= enough), otherwise)

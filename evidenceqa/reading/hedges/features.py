@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from evidenceqa.patterns import pattern
 from evidenceqa.reading.hedges.candidates import EDGE, Candidate, word_class
 
 _REACH = 25
-_VERBS = frozenset({"be", "have", "do", "modal", "stay"})
+_VERBS = frozenset({"be", "have", "do", "modal", "stay", "verbs"})
 _BREAKS = frozenset({",", ";", ":", "(", ")", "[", "]", "and", "or", "but", "because", "which", "including"})
 _OPENERS = _BREAKS | {"that", "whether", "thus"}
+_OPENER = {")": "(", "]": "["}
 _DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
-# This near to its cue a scope may stop after any word; further off, only where a phrase could end.
-_NEAR = 7
+# This near to its cue a scope may stop at any word; further off, only where a phrase could end.
+_NEAR = {"conjunction": 7, "adjective": 7, "adverb": 7, "predicate": 2, "clause": 0}
 
 
 def cue_features(words: Sequence[str], candidates: Sequence[Candidate], index: int) -> list[str]:
@@ -82,7 +84,7 @@ def scope_starts(
         verbs += inner in _VERBS and first - index > 2
         if inner in _OPENERS:
             crossed = inner
-        if depth == 0 and (first - index <= _NEAR or outer in _OPENERS or not index):
+        if depth == 0 and (first - index <= _NEAR[group] or outer in _OPENERS or not index):
             yield index, [
                 f"{group} {outer}",
                 f"{group} > {inner}",
@@ -101,7 +103,7 @@ def scope_ends(
 ) -> Iterator[tuple[int, list[str]]]:
     """Each token before which the scope could end, from the cue outwards, with its features."""
     first, after, (_, grammar, family) = cue
-    last = _last_word(classes, after)
+    last = _last_word(words, after)
     padded = [*classes[:last], EDGE, EDGE, EDGE]
     left = classes[first - 1] if first else EDGE
     group = _group(grammar)
@@ -110,7 +112,9 @@ def scope_ends(
     depth, verbs, commas = 0, 0, 0
     for index in range(after, last + 1):
         inner, outer, next_, beyond = padded[index - 1 : index + 3]
-        if depth == 0 and (index - after <= _NEAR or outer in _BREAKS or outer in _VERBS or index == last):
+        if depth == 0 and (
+            index - after <= _NEAR[group] or outer in _BREAKS or outer in _VERBS or index == last
+        ):
             finite = not _VERBS.isdisjoint(padded[index + 1 : index + 7])
             yield index, [
                 f"{group} {outer}",
@@ -134,18 +138,21 @@ def scope_ends(
 
 
 def _group(grammar: str) -> str:
-    return grammar if grammar in ("conjunction", "adjective", "predicate", "adverb") else "clause"
+    return grammar if grammar in _NEAR else "clause"
 
 
-def _last_word(classes: Sequence[str], after: int) -> int:
-    """The end of the sentence, less its closing marks and a citation such as [3, 4]."""
-    last = len(classes)
-    while last > after and classes[last - 1] in ".;:?!":
-        last -= 1
-    if classes[last - 1] == "]":
-        opened = last - 2
-        while opened > after and classes[opened] in ("0", ",", "–", "-"):
-            opened -= 1
-        if opened >= after and classes[opened] == "[":
-            return opened
+def _last_word(words: Sequence[str], after: int) -> int:
+    """The end of the sentence, less its closing marks and references such as [3, 4] or (Figure 2)."""
+    last = len(words)
+    while last > after:
+        if words[last - 1] in ".;:?!,":
+            last -= 1
+            continue
+        opener = _OPENER.get(words[last - 1])
+        opened = (
+            max((index for index in range(after, last) if words[index] == opener), default=0) if opener else 0
+        )
+        if not opened or not pattern("hedge-references", "reference").match(" ".join(words[opened:last])):
+            break
+        last = opened
     return last

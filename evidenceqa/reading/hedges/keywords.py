@@ -97,12 +97,30 @@ class KeywordList:
         return tuple(make_cue(text, spans, cue, scope) for cue, scope in zip(cues, scopes, strict=True))
 
     def mark(self, sentences: Iterable[Sentence]) -> list[Sentence]:
-        """The sentences of ``analyze``, or an answer's quotes, with this list's cues in place of their own."""
+        """Sentences from ``analyze``, or an answer's quotes, with this list's cues for their own."""
         return [replace(s, cues=self.find_cues(s.record.abstract, s.start, s.end)) for s in sentences]
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the list as JSON, for ``load_keywords``."""
-        return write_whole(path, json.dumps({"format": _FORMAT, **asdict(self)}, indent=1) + "\n")
+        return write_whole(path, self.to_json())
+
+    def to_json(self) -> str:
+        """What ``save`` writes."""
+        return json.dumps({"format": _FORMAT, **asdict(self)}, indent=1) + "\n"
+
+    @classmethod
+    def from_json(cls, content: bytes | str, name: str = "This") -> Self:
+        """The list that ``to_json`` described. ``name`` is for messages."""
+        try:
+            saved = json.loads(content)
+            if saved["format"] > _FORMAT:
+                raise EvidenceError(f"{name} was saved by a newer evidenceqa. Upgrade to read it.")
+            keywords = tuple(Keyword(**entry) for entry in saved["keywords"])
+            return cls(keywords, tuple(map(str, saved["reviewers"])))
+        except (ValueError, KeyError, TypeError) as error:
+            raise EvidenceError(
+                f"{name} is not a saved keyword list. Make one with `evidenceqa hedges learn`."
+            ) from error
 
     @cached_property
     def _lookup(self) -> Phrases[None]:
@@ -110,7 +128,7 @@ class KeywordList:
 
     def __repr__(self) -> str:
         review = f"reviewed by {' and '.join(self.reviewers)}" if self.reviewers else "not reviewed"
-        return f"<{len(self.keywords)} hedge keywords, {len(self.phrases)} in use, {review}>"
+        return f"{len(self.keywords)} hedge keywords, {len(self.phrases)} in use, {review}"
 
 
 def load_keywords(path: str | os.PathLike[str] | None = None) -> KeywordList:
@@ -118,16 +136,9 @@ def load_keywords(path: str | os.PathLike[str] | None = None) -> KeywordList:
     if path is None:
         return _shipped()
     try:
-        saved = json.loads(Path(path).expanduser().read_bytes())
-        if saved["format"] > _FORMAT:
-            raise EvidenceError(f"{path} was saved by a newer evidenceqa. Upgrade to read it.")
-        return KeywordList(tuple(Keyword(**entry) for entry in saved["keywords"]), tuple(saved["reviewers"]))
+        return KeywordList.from_json(Path(path).expanduser().read_bytes(), str(path))
     except OSError as error:
         raise EvidenceError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except (ValueError, KeyError, TypeError) as error:
-        raise EvidenceError(
-            f"{path} is not a saved keyword list. Make one with `evidenceqa hedges learn`."
-        ) from error
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from evidenceqa.reading.sentence import Cue
 
-TOKEN = re.compile(r"\w+(?:[-'’.]\w+)*|\S")
+TOKEN = re.compile(r"\w++(?:[-'’.]\w++)*+|\S")
 
 Value = TypeVar("Value")
 
@@ -17,8 +17,8 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("IL-2 may help (P=0.04).")
     ['il-2', 'may', 'help', '(', 'p', '=', '0.04', ')', '.']
     """
-    # Lowering first could change the tokens, since a few capitals lower to two characters.
-    return " ".join(TOKEN.findall(text)).lower().split()
+    # The Turkish capital alone lowers to two characters, which would cut its word in two.
+    return TOKEN.findall(text.replace("İ", "i").lower())
 
 
 def token_spans(text: str, start: int, end: int) -> list[tuple[int, int]]:

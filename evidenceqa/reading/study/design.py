@@ -29,12 +29,14 @@ _NEED_A_CUE = [
     )
 ]
 _LEAST_WORDS = 12
+_SETTLED = 7.0  # a lead in log-odds that no lesser cue overturns
 
 
 class _Cue(NamedTuple):
     pattern: str
     zone: Zone
     weights: NDArray[np.float64]
+    in_doubt: bool
 
 
 def read_design(report: Report) -> Design:
@@ -63,6 +65,8 @@ def weigh_cues(report: Report) -> NDArray[np.float64]:
     }
     total = np.zeros(len(DESIGNS))
     for cue in _cues():
+        if cue.in_doubt and np.diff(np.sort(total))[-1] >= _SETTLED:
+            break
         if zones[cue.zone] and getattr(_PATTERNS, cue.pattern).search(zones[cue.zone]):
             total += cue.weights
     return total
@@ -78,9 +82,9 @@ def _cues() -> list[_Cue]:
     cues = []
     for line in word_list("design-cues"):
         name, _, effects = line.partition(": ")
-        pattern, _, zone = name.split()
+        pattern, _, zone, *condition = name.split()
         weights = np.zeros(len(DESIGNS))
         for design, _, weight in (effect.rpartition(" ") for effect in effects.split(", ")):
             weights[DESIGNS.index(cast(Design, design))] = float(weight)
-        cues.append(_Cue(pattern, cast(Zone, zone), weights))
+        cues.append(_Cue(pattern, cast(Zone, zone), weights, bool(condition)))
     return cues

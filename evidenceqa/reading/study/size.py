@@ -44,10 +44,18 @@ def read_size(report: Report) -> Count | None:
         return None
     larger = [found for found in candidates if found.count.value > best.count.value and found.role != "pool"]
     # An arm cannot outnumber its study, and a weakly attested number must at least be the largest.
-    if best.score < 4 and any(found.role == "part" or best.score < 2 for found in larger):
+    if best.score < 4 and any(found.role == "part" or found.score >= best.score - 1 for found in larger):
+        return None
+    if best.score < 2 and larger:
         return None
     controls = [found for found in candidates if _PATTERNS.comparison_group.search(found.count.phrase.text)]
     if best.score < 4 and any(found.count.value != best.count.value for found in controls):
+        return None
+    if (
+        best.count.value not in sums
+        and best.score < 5
+        and _PATTERNS.own_controls.search(report.text, best.count.phrase.end)
+    ):
         return None
     return best.count
 
@@ -71,6 +79,7 @@ def read_review_size(report: Report) -> tuple[Count | None, Count | None]:
 
 def _participants(passage: Passage) -> Iterator[_Candidate]:
     text = passage.text
+    paired_until = 0
     for found in _PATTERNS.participants.finditer(text):
         name = next(name for name in ("counted", "equals", "bare") if found[name])
         before = text[max(0, found.start() - _CONTEXT) : found.start()]
@@ -82,7 +91,9 @@ def _participants(passage: Passage) -> Iterator[_Candidate]:
         count = Count(count_value(found[name]), passage.phrase(*found.span()))
         if _PATTERNS.pool_before.search(before[-40:]) or _PATTERNS.pool_after.match(after):
             yield _Candidate(count, "pool", 0)
-        elif _is_part(before, text[found.end() :], after, name == "equals"):
+        elif found.start() < paired_until or _is_part(before, text[found.end() :], after, name == "equals"):
+            if pair := _PATTERNS.paired.match(passage.bare, found.end() + 1):
+                paired_until = pair.end()
             yield _Candidate(count, "part", 0)
         else:
             yield _Candidate(count, "whole", _attest(passage, before, after, inside and name != "equals"))
@@ -90,7 +101,10 @@ def _participants(passage: Passage) -> Iterator[_Candidate]:
 
 def _is_part(before: str, following: str, after: str, equals: bool) -> bool:
     if equals:
-        return not _PATTERNS.people_before.search(before) or "n =" in following.replace("n=", "n =")
+        another = "n =" in following.replace("n=", "n =")
+        return bool(another or _PATTERNS.control_before.search(before)) or not _PATTERNS.people_before.search(
+            before
+        )
     if _PATTERNS.total_before.search(before) and not _PATTERNS.paired.match(after):
         return bool(_PATTERNS.one_arm.match(after))
     return bool(
@@ -98,6 +112,7 @@ def _is_part(before: str, following: str, after: str, equals: bool) -> bool:
         or _PATTERNS.part_after.match(following)
         or _PATTERNS.paired.match(after)
         or _PATTERNS.one_arm.match(after)
+        or _PATTERNS.second_count.match(after)
     )
 
 

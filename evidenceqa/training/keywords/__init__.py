@@ -35,7 +35,7 @@ def learn_keywords(
         raise EvidenceError("The threshold must be from 0.5 to under 1, and the rounds 0 or more.")
     if isinstance(seeds, str) or isinstance(dictionary, str):
         raise EvidenceError("seeds and dictionary are lists of phrases, such as ['suggest', 'likely'].")
-    if isinstance(abstracts, str | os.PathLike):
+    if isinstance(abstracts, str) or not isinstance(abstracts, Iterable):
         abstracts = read(abstracts)
     sentences = sentences_of(a if isinstance(a, Record) else Record(abstract=a) for a in abstracts)
     training = bootstrap(sentences, Ngrams(sentences), seeds=seeds, rounds=rounds)

@@ -23,7 +23,7 @@ _NAMES = {
     "RD": "Risk difference",
     "RRR": "Relative risk reduction",
 }
-_RATIO_REACHES = (2, 4, 10, 25, 100)
+_RATIO_AXES = ((0.5, 1, 2), (0.2, 0.5, 1, 2, 5), (0.1, 0.3, 1, 3, 10), (0.01, 0.1, 1, 10, 100))
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,10 @@ class ForestRow:
     @property
     def figures(self) -> str:
         level = f"{self.effect.level:g}% CI " if self.effect.level not in (None, 95) else ""
-        return f"{self.effect.estimate:g} ({level}{self.low:g} to {self.high:g})".replace("-", "−")
+        numbers = self.effect.estimate, self.low, self.high
+        places = max(len(f"{number:.8f}".rstrip("0").partition(".")[2]) for number in numbers)
+        estimate, low, high = (f"{number:.{places}f}".replace("-", "−") for number in numbers)
+        return f"{estimate} ({level}{low} to {high})"
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,10 @@ class ForestPlot:
     def ticks(self) -> tuple[float, ...]:
         """From one end of the axis to the other, with no difference in the middle."""
         if self.log:
-            needed = max(max(row.high, 1 / row.low if row.low else math.inf) for row in self.rows)
-            reach = next((reach for reach in _RATIO_REACHES if reach >= needed), _RATIO_REACHES[-1])
-            root = math.isqrt(reach)
-            return (1 / reach, 1 / root, 1, root, reach) if root**2 == reach else (1 / reach, 1, reach)
+            low, high = min(row.low for row in self.rows), max(row.high for row in self.rows)
+            return next(
+                (axis for axis in _RATIO_AXES if axis[0] <= low and high <= axis[-1]), _RATIO_AXES[-1]
+            )
         if not self.shares_scale:
             return (0,)
         reach = math.ceil(max(map(_extent, self.rows)))

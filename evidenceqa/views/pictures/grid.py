@@ -74,9 +74,12 @@ def _cell(answer: Answer, card: Card, column: Mark) -> tuple[Finding, ...]:
     for quote in sorted(results(card), key=lambda quote: -quote.priority):
         if mark(quote) == column:
             findings.setdefault(_words(quote, whose(answer.question, card, quote)), quote)
-    if len(findings) > 1:
-        findings.pop("reported", None)
-    return tuple(Finding(*finding) for finding in findings.items())
+    # "Reported" adds nothing beside a finding that says more of the same treatment.
+    bare = {words for words, quote in findings.items() if words in ("reported", quote.treatment)}
+    told = {quote.treatment for words, quote in findings.items() if words not in bare}
+    return tuple(
+        Finding(words, q) for words, q in findings.items() if words not in bare or q.treatment not in told
+    )
 
 
 def _words(quote: Quote, treatment: str) -> str:

@@ -1,0 +1,55 @@
+"""The hedge detector beside an n-gram classifier from scikit-learn. Run: python benchmarks/hedges.py
+
+Both train on BioScope's abstracts and the clinical training split, and on none of the nine articles.
+Speed is the best of three runs over the clinical test sentences, on one core, with loading left out.
+"""
+
+import time
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.pipeline import make_pipeline
+
+from evidenceqa.datasets.abstracts import fetch_abstracts
+from evidenceqa.datasets.bioscope import fetch_bioscope
+from evidenceqa.reading.hedges import load_keywords
+from evidenceqa.training.hedges import fetch_flagged, fit_detector
+
+
+def per_second(judge, texts):
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        judge(texts)
+        times.append(time.process_time() - start)
+    return len(texts) / min(times)
+
+
+def main():
+    marked, flagged = fetch_bioscope("abstracts"), fetch_flagged()
+    detector, keywords = fit_detector(marked, flagged), load_keywords()
+    peer = make_pipeline(
+        CountVectorizer(ngram_range=(1, 3), binary=True, min_df=2),
+        LogisticRegression(l1_ratio=1, solver="liblinear", random_state=0),
+    ).fit(*zip(*flagged, *((sentence.text, sentence.hedged) for sentence in marked), strict=True))
+    systems = {
+        "default, hedged or not": lambda texts: [detector.is_hedged(text) for text in texts],
+        "default, cues and scopes": lambda texts: [bool(detector.find_cues(t, 0, len(t))) for t in texts],
+        "keyword list": lambda texts: [keywords.is_hedged(text) for text in texts],
+        "scikit-learn L1 maxent": peer.predict,
+    }
+    clinical = [(s.text, "h" in s.flags) for abstract in fetch_abstracts("test") for s in abstract.sentences]
+    articles = [(sentence.text, sentence.hedged) for sentence in fetch_bioscope("flybase", "bmc")]
+    print(f"{'':26}{'sentences/s':>12}{'clinical F1':>13}{'articles F1':>13}")
+    for name, judge in systems.items():
+        speed = per_second(judge, [text for text, _ in clinical])
+        scores = [
+            f1_score([flag for _, flag in own], judge([text for text, _ in own]))
+            for own in (clinical, articles)
+        ]
+        print(f"{name:26}{speed:12,.0f}{scores[0]:13.3f}{scores[1]:13.3f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""A question's hedged and factual evidence, side by side."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from evidenceqa.answer.asking import ask
+from evidenceqa.answer.model import Answer
+from evidenceqa.sources.sample import load_sample
+from evidenceqa.views.look import fill
+from evidenceqa.widgets.panel import classed, on_enter, reveal, row
+from evidenceqa.widgets.research.frame import ResearchPanel, watch
+from evidenceqa.widgets.status import Status
+
+_TEMPLATE = Path(__file__).with_name("sides.html")
+
+
+class SideBySide(ResearchPanel):
+    """Asks a question of any source that ``ask`` takes, or else of the sample. ``answer`` is the last answer."""
+
+    def __init__(self, source: Any = None, questions: Sequence[str] = ()) -> None:
+        self._source = load_sample() if source is None else source
+        questions = questions or getattr(self._source, "questions", ())
+        self.answer: Answer | None = None
+        self.question = ipywidgets.Text(questions[0] if questions else "", description="Question")
+        self.examples = ipywidgets.Dropdown(options=questions, description="Examples")
+        self.button = ipywidgets.Button(description="Compare", button_style="primary")
+        self.method = ipywidgets.Dropdown(
+            options={"Default": "default", "The papers' methods": "paper"}, description="Method"
+        )
+        self.words = ipywidgets.IntSlider(
+            150, 50, 600, 50, description="Words a side", continuous_update=False
+        )
+        self.status, self.page = Status(), ipywidgets.HTML()
+        reveal(self.examples, questions)
+        super().__init__(
+            row(classed(self.question, "eq-grow"), self.button),
+            row(classed(self.examples, "eq-grow"), self.method, self.words),
+            self.status,
+            self.page,
+            pages=[self.page],
+        )
+        compare = self.status.guard(self._compare, self._clear)
+        self.button.on_click(compare)
+        on_enter(self.question, compare)
+        watch(lambda change: setattr(self.question, "value", change.new), self.examples)
+        watch(compare, self.examples, self.method)
+        watch(self.status.guard(self._show, self._clear), self.words)
+        if questions:
+            compare()
+
+    def _compare(self) -> None:
+        self.answer = ask(self.question.value, self._source, method=self.method.value)
+        self._show()
+
+    def _show(self) -> None:
+        if self.answer is not None:
+            answer = self.answer.with_length(self.words.value)
+            sides = {
+                "Stated without a hedge": answer.with_wording("factual"),
+                "Hedged": answer.with_wording("hedged"),
+            }
+            self.page.value = fill(_TEMPLATE, answer=answer, sides=sides)
+
+    def _clear(self) -> None:
+        self.answer, self.page.value = None, ""
