@@ -82,9 +82,8 @@ def write_answers(path: Path, method: str) -> None:
     answers = [eq.ask(topic.question, pool, method=method) for topic in topics]
     path.write_text("\n".join(map(for_judge, answers)), encoding="utf-8")
     print(f"{sum(bool(answer.sentences) for answer in answers)} of {JUDGED} answers are not empty")
-    print(
-        f"{sum(len(answer.sentences) for answer in answers)} quotes from {len(pool):,} abstracts are in {path}"
-    )
+    quotes = sum(len(answer.sentences) for answer in answers)
+    print(f"{quotes} quotes from {len(pool):,} abstracts are in {path}")
 
 
 def time_edits() -> None:

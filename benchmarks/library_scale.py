@@ -4,8 +4,8 @@
     python benchmarks/library_scale.py 100000 --peer      fewer, and SQLite's FTS5 beside it
     python benchmarks/library_scale.py --keep big.db      keep the library; if it exists, only search it
 
-The records are those of two real PubMed files, repeated under new PMIDs and DOIs. Copies get no shortcut: each is
-indexed, stored and reranked. Memory is the peak sum over this process and its workers.
+The records are those of two real PubMed files, repeated under new PMIDs and DOIs. Copies get no shortcut:
+each is indexed, stored and reranked. Memory is the peak sum over this process and its workers.
 """
 
 import argparse
@@ -75,7 +75,7 @@ def time_searches(name, find, questions):
         times.append(1e3 * (time.perf_counter() - start))
     median, slow, slowest = np.percentile(times[1:], [50, 95, 100])
     print(
-        f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f}, slowest {slowest:.0f}, first {times[0]:.0f}"
+        f"{name}: median {median:.0f} ms, 95% within {slow:.0f}, slowest {slowest:.0f}, first {times[0]:.0f}"
     )
 
 

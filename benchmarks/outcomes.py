@@ -15,7 +15,7 @@ PARTS = ("inquiries", "trials", "harm-rich")
 
 
 def paired(abstracts, method):
-    """(part, label, our sentence) for each labelled sentence. One that we do not quote counts as no outcome."""
+    """(part, label, our sentence) for each labelled sentence. One that we lack counts as no outcome."""
     records = [abstract.record for abstract in abstracts]
     for abstract, record, sentences in zip(
         abstracts, records, eq.analyze(records, method=method), strict=True
@@ -85,9 +85,8 @@ def report_effects():
     for name, first in (("measure and numbers", 1), ("numbers", 2)):
         expected, found = ({(row[0], *row[first:]) for row in rows} for rows in (truth, ours))
         right = len(expected & found)
-        print(
-            f"Effects, {name}: precision {right / len(found):.3f}, recall {right / len(expected):.3f} of {len(expected)}"
-        )
+        precision, recall = right / len(found), right / len(expected)
+        print(f"Effects, {name}: precision {precision:.3f}, recall {recall:.3f} of {len(expected)}")
 
 
 if __name__ == "__main__":

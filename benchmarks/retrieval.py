@@ -73,9 +73,7 @@ def speed(questions, pool):
             find(question)
             times.append(time.process_time() - start)
             start = time.process_time()
-        print(
-            f"  {system:26} first question {times[0] * 1e3:6.0f} ms, then {np.median(times[1:]) * 1e3:5.1f} ms"
-        )
+        print(f"  {system:26} first {times[0] * 1e3:6.0f} ms, then {np.median(times[1:]) * 1e3:5.1f} ms")
 
 
 def main():

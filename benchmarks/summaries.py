@@ -105,9 +105,8 @@ def speed():
     for start, count in ((550, 500), (1050, 2000)):
         batch = records[start : start + count]
         for method in ("default", "paper"):
-            print(
-                f"Ranking {len(batch)} abstracts, {method}: {seconds(score_records, QUESTION, batch, method):.2f} s"
-            )
+            took = seconds(score_records, QUESTION, batch, method)
+            print(f"Ranking {len(batch)} abstracts, {method}: {took:.2f} s")
 
 
 if __name__ == "__main__":

@@ -14,9 +14,8 @@ def main():
     lookup("aspirin")
     loaded = time.process_time()
     found = [find_terms(text) for text, _ in texts]
-    print(
-        f"Loading {1e3 * (loaded - start):.0f} ms, {len(texts) / (time.process_time() - loaded):,.0f} abstracts a second"
-    )
+    rate = len(texts) / (time.process_time() - loaded)
+    print(f"Loading {1e3 * (loaded - start):.0f} ms, {rate:,.0f} abstracts a second")
     for name, kinds in KINDS.items():
         ours = {
             (n, term.start, term.end) for n, terms in enumerate(found) for term in terms if term.kind in kinds

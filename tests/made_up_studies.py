@@ -31,7 +31,8 @@ def study(*lines, **metadata):
 
 def trial(*results, arms="zorblax or placebo", size=120, condition="gout", **metadata):
     """A randomised trial with these results."""
-    design = f"O METHODS: In this double-blind trial, {size} adults with {condition} were randomly assigned to {arms}."
+    people = f"{size} adults with {condition}"
+    design = f"O METHODS: In this double-blind trial, {people} were randomly assigned to {arms}."
     first, *rest = results
     return study(design, first.replace(" ", " RESULTS: ", 1), *rest, **metadata)
 

@@ -61,7 +61,7 @@ def _quotes(
     study, cast = read_study(bearing.record), bearing.cast
     outcome = seek(question.outcome or question.condition)
     for sentence, roles, score in zip(sentences, read_roles(sentences), scores, strict=True):
-        role = next((role for role in _ROLES if role in roles), "")
+        role: Role = next((role for role in _ROLES if role in roles), "")
         mentioned = {found.arm for found in find_mentions(sentence.text, cast.arms)}
         side = Side("context", named=not mentioned.isdisjoint(cast.asked))
         if sentence.polarity != "neutral" and sentence.confident and sentence.polarity != "none":

@@ -93,7 +93,7 @@ class _Page:
         return picks
 
     def in_turn(self) -> list[Offer]:
-        """Every quote that may be shown. Each further quote of a study, or of a treatment, counts for less."""
+        """Every quote that may be shown. Each further one of a study or a treatment counts for less."""
         valued = []
         seen: Counter[str] = Counter()
         for place, quotes in self.offers.items():

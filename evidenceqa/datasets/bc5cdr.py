@@ -1,4 +1,4 @@
-"""BioCreative V CDR (Li et al., 2016): abstracts whose diseases and chemicals were marked by its annotators."""
+"""BioCreative V CDR (Li et al., 2016): abstracts in which annotators marked diseases and chemicals."""
 
 import gzip
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Evidence Inference (Lehman et al. 2019; DeYoung et al. 2020): directions of results, labelled by doctors."""
+"""Evidence Inference (Lehman et al. 2019; DeYoung et al. 2020): doctors' labels of results' directions."""
 
 import csv
 import re

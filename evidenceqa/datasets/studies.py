@@ -20,7 +20,7 @@ from evidenceqa.reading.study import DESIGNS, Design
 from evidenceqa.records import Record
 from evidenceqa.sources.files import stream
 
-# PubMed files of the late 1970s, indexed in full, and of 2021, mostly not yet indexed; and how many of each train.
+# PubMed files of the late 1970s (indexed) and of 2021 (mostly not), and how many records of each train.
 _PUBMED_FILES = {"data/pubmed20n0014.xml.gz": 1500, "data/pubmed21n1298.xml.gz": 7000}
 _OF_COHEN = 6000
 
@@ -62,7 +62,7 @@ def fetch_indexed() -> list[Record]:
     """Records that have no label here and are not held out, with their MeSH terms and publication types."""
     taken = held_out_pmids() | {row["pmid"] for row in _labels()}
     sources = _sources()
-    records = []
+    records: list[Record] = []
     for source, most in {"cohen": _OF_COHEN, "clinifact": None, **_PUBMED_FILES}.items():
         free = [
             record

@@ -40,7 +40,8 @@ def inert(cell: object) -> object:
 def _rows(answer: Answer) -> Iterator[Row]:
     yield from (_quote(card, quote) for card in answer.cards for quote in card.quotes)
     yield from ({"kind": "excluded", "text": reason, **_record(record)} for record, reason in answer.excluded)
-    yield from ({"kind": "note", "text": note} for note in Page(answer).notes)
+    for note in Page(answer).notes:
+        yield {"kind": "note", "text": note}
     yield {"kind": "methods", "text": describe_methods(answer)}
 
 

@@ -179,7 +179,7 @@ def _links_a_list(gap: str) -> bool:
 
 
 def _cut_at_comma(text: str, run: list[Mention], *, first: bool) -> list[list[Mention]]:
-    """Part an opening phrase from the clause's subject: "After A, B helped", "Compared with A, B and C did"."""
+    """Part an opening phrase from the subject: "After A, B helped", "Compared with A, B and C did"."""
     gaps = [blank_brackets(text[left.end : right.start]) for left, right in pairwise(run)]
     commas = [index + 1 for index, gap in enumerate(gaps) if _PATTERNS.bare_comma.search(gap)]
     if not commas:

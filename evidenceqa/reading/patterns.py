@@ -32,7 +32,7 @@ class Patterns:
 
     @cached_property
     def _sources(self) -> dict[str, tuple[str, bool]]:
-        sources = {}
+        sources: dict[str, tuple[str, bool]] = {}
         for name in ("common", self._name):
             table = tomllib.loads((DATA / "patterns" / f"{name}.toml").read_text(encoding="utf-8"))
             sources |= {key: (source, True) for key, source in table.pop("words", {}).items()}

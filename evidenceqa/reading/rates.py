@@ -115,9 +115,9 @@ def _pair(
         return
     for run in runs:
         opposed = _PATTERNS.versus.search(text, run[0].end, run[-1].start)
-        if len(run) == len(order) > 1 and (opposed or text.count("respectively") == len(runs) == 1):
-            if not _PATTERNS.several.search(text) and _agrees(text, run):
-                yield list(zip(run, order, strict=True))
+        in_order = len(run) == len(order) > 1 and (opposed or text.count("respectively") == len(runs) == 1)
+        if in_order and not _PATTERNS.several.search(text) and _agrees(text, run):
+            yield list(zip(run, order, strict=True))
 
 
 def _beside(text: str, share: _Share, mentions: list[Mention], forward: bool) -> Mention | None:
@@ -145,6 +145,7 @@ def _outcome(text: str, pairs: _Pairs, mentions: list[Mention]) -> tuple[int, in
     """The words for what was counted, which hold no arm and no share."""
     bare = blank_brackets(text)
     first, last = pairs[0][0], pairs[-1][0]
+    taken: list[Mention | _Share] = [*mentions, first, last]
     spans = []
     if bare[first.start] == " " and (opening := text.rfind("(", 0, first.start)) > 0:
         spans += [found.span("outcome") for found in _PATTERNS.before_bracket.finditer(bare, 0, opening)]
@@ -154,12 +155,10 @@ def _outcome(text: str, pairs: _Pairs, mentions: list[Mention]) -> tuple[int, in
         spans += [found.span("outcome") for found in _PATTERNS.after_verb.finditer(bare, first.end)][:1]
     for start, end in spans:
         end = len(bare[:end].rstrip(" ,."))
-        taken = [*mentions, first, last]
-        if 0 < len(bare[start:end].split()) <= _LONGEST_OUTCOME and not _PATTERNS.vague.search(
-            bare[start:end]
-        ):
-            if not any(start < other.end and other.start < end for other in taken):
-                return start, end
+        free = not any(start < other.end and other.start < end for other in taken)
+        words = bare[start:end]
+        if free and 0 < len(words.split()) <= _LONGEST_OUTCOME and not _PATTERNS.vague.search(words):
+            return start, end
     return None
 
 

@@ -61,9 +61,9 @@ def _roles(sentence: Sentence, text: str, part: Part) -> set[Role]:
         return set()
     roles: set[Role] = set()
     outcome = sentence.polarity != "none"
-    if part != "conclusions" and not outcome and _PATTERNS.design.search(text):
-        if part != "background" or _PATTERNS.this_study.search(text):
-            roles.add("design")
+    of_this_study = part != "background" or _PATTERNS.this_study.search(text)
+    if part != "conclusions" and not outcome and of_this_study and _PATTERNS.design.search(text):
+        roles.add("design")
     if part == "background":
         return roles or {"background"}
     limitation = "limitation" in sentence.heading.lower()

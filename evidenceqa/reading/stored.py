@@ -35,7 +35,7 @@ def sentence_to_dict(sentence: Sentence) -> dict[str, Any]:
 
 
 def sentence_from_dict(record: Record, values: dict[str, Any]) -> Sentence:
-    typed = {
+    typed: dict[str, Any] = {
         "probabilities": tuple(values["probabilities"]),
         "cues": tuple(Cue(**cue) for cue in values["cues"]),
         "effects": tuple(Effect(**effect) for effect in values["effects"]),

@@ -8,7 +8,7 @@ from evidenceqa.selection.wording import count_cues, grams, ranker_tokens
 
 Columns = dict[str, np.ndarray]
 
-# Features that count by how they stand within the abstract, since experts quote two or three sentences of each.
+# Features that count by their rank in the abstract, since experts quote two or three sentences of each.
 _RANKED = (
     "extract",
     "quoted_as_result",

@@ -27,7 +27,7 @@ class Forest:
         means = np.empty(len(matrix))
         for start in range(0, len(matrix), _BATCH):
             rows = np.ascontiguousarray(matrix[start : start + _BATCH], np.float32)
-            offsets = np.arange(0, rows.size, rows.shape[1], np.int32)[:, None]
+            offsets = np.arange(0, rows.size, rows.shape[1], dtype=np.int32)[:, None]
             nodes = np.tile(self.roots, (len(rows), 1))
             for _ in range(self.depth):
                 right = rows.take(offsets + self.features.take(nodes)) > self.thresholds.take(nodes)

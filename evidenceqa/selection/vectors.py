@@ -23,7 +23,7 @@ def content_stems(text: str) -> list[str]:
 
 
 class Vectors:
-    """Unit tf-idf vectors as cells, sorted by term: sentence ``rows[i]`` has ``weights[i]`` of ``terms[i]``."""
+    """Unit tf-idf vectors as cells, by term: sentence ``rows[i]`` has ``weights[i]`` of ``terms[i]``."""
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         self._count = len(sentences)

@@ -59,7 +59,7 @@ class WordModels:
 
 
 def count_cues(sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
-    """How often each cue of data/words/ranker-cues.txt occurs, on a log scale, given each sentence's grams."""
+    """How often each cue of data/words/ranker-cues.txt is among each sentence's grams, on a log scale."""
     names, cues = _cues()
     counts = np.zeros((len(sentences), len(names)))
     np.add.at(counts, _cells([list(chain(*filter(None, map(cues.get, own)))) for own in sentences]), 1)
@@ -67,7 +67,7 @@ def count_cues(sentences: Sequence[Sequence[str]]) -> dict[str, np.ndarray]:
     for noun, numbers in _COUNTED.items():
         wanted = names.index(noun), {names.index(name) for name in numbers}
         columns[f"counted_{noun}"] = counted = np.zeros(len(sentences))
-        for row in np.flatnonzero(columns[noun]):
+        for row in np.flatnonzero(columns[noun]).tolist():
             counted[row] = _is_counted(sentences[row][: len(sentences[row]) // 2], *wanted)
     return columns
 
@@ -86,7 +86,7 @@ def _is_counted(words: Sequence[str], noun: int, numbers: set[int]) -> bool:
             continue
         if reach > 0 and noun in held:
             return True
-        # A mark or a unit, as in "40% of men" or "20 mg in adults", shows that the number counts something else.
+        # A mark or a unit, as in "40% of men" or "20 mg in adults", shows that it counts something else.
         ends = not word.isalpha() or word in _NOT_COUNTS
         reach = _COUNT_REACH if not numbers.isdisjoint(held) else 0 if ends else reach - 1
     return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 _POINT = "[.·•∙‧]"
 _DIGITS = (
     rf"(?:[1-9]\d{{0,2}}(?:,\d{{3}}){{1,3}}(?!\d)(?:{_POINT}\d{{1,8}})?"  # 12,500
-    rf"|0{_POINT} \d{{1,8}}|[1-9]\. \d\d(?=[;,)])|(?:0,\d{{3,4}}|\d\d?,\d\d?)(?![.·,]?\d)"  # "0. 001" and "0,85"
+    rf"|0{_POINT} \d{{1,8}}|[1-9]\. \d\d(?=[;,)])|(?:0,\d{{3,4}}|\d\d?,\d\d?)(?![.·,]?\d)"  # "0. 001", "0,85"
     rf"|\d{{1,9}}(?:{_POINT}\d{{1,8}})?|(?<![A-Za-z)]){_POINT}\d{{1,8}})(?!\d)"
 )
 _SIGN = r"(?:[-−–‐‑‒+] ?|minus )"
@@ -21,7 +21,8 @@ _COMPARISON = (
     r"(?:[<>=≤≥⩽＜]|<=|>=|[<>] ?(?:or|/) ?=|= ?[<>]|less than(?: or equal to)?|greater than|of|was|is)"
 )
 _P_VALUE = re.compile(
-    r"(?<![A-Za-z])[Pp]s?(?:[ -]values?)?(?:,? ?\(?(?:for )?(?:trend|interaction|non-?inferiority|superiority)\)?)?"
+    r"(?<![A-Za-z])[Pp]s?(?:[ -]values?)?"
+    r"(?:,? ?\(?(?:for )?(?:trend|interaction|non-?inferiority|superiority)\)?)?"
     rf",? ?(?P<sign>{_COMPARISON}|:)? ?(?P<value>(?=[01]?[.·•,]|1\b){_DIGITS}|\d(?:\.\d+)?(?= ?[x×eE]))"
     r"(?:(?: ?[x×] ?10 ?[\^(]*|[eE])[-−–](?P<power>\d{1,2})\)?)?"
 )
@@ -38,8 +39,8 @@ _BOUNDS = (
 )
 MARKER = re.compile(_MARKER)
 _MARKED = re.compile(
-    _MARKER
-    + r"(?:,? (?:or )?[\[(]?(?:95% ?)?(?:CIs?|CrI)[\])]?| ?[\[({](?:9\d% ?)?(?:C[IlL]s?|CrI)[\])}]| ?\(?95 ?%\)?)?"
+    _MARKER + r"(?:,? (?:or )?[\[(]?(?:95% ?)?(?:CIs?|CrI)[\])]?"
+    r"| ?[\[({](?:9\d% ?)?(?:C[IlL]s?|CrI)[\])}]| ?\(?95 ?%\)?)?"
     r"(?:,? (?:for|of|on|around) [A-Za-z][A-Za-z -]{1,45}?)?(?:[\])]?[ ,:;=]{0,4}"
     r"(?:(?:of|was|were|is|from|between|ranging from|ranged from|range) )?)[\[(]? ?" + _BOUNDS
 )

@@ -34,7 +34,7 @@ _WEIGHT_WITHOUT_ARMS = 0.3
 
 
 class Example(NamedTuple):
-    """The candidates for one prompt. ``cited`` marks those in a sentence that the doctors gave as evidence."""
+    """The candidates for one prompt. ``cited`` marks those in a sentence that the doctors cited."""
 
     pmcid: str
     direction: str

@@ -128,8 +128,8 @@ def _add_mesh(table: _Table) -> dict[str, _Entry]:
     for heading, entry in headings.items():
         # If the heading cannot be read upright, the usual name is the first that keeps to its words.
         words = set(name_key(heading).split())
-        names = sorted(others[heading], key=lambda name: not words.issuperset(name_key(name).split()))
-        table.claim(entry, [*names, _lower(" ".join(reversed(heading.split(", "))))])
+        usual = sorted(others[heading], key=lambda name: not words.issuperset(name_key(name).split()))
+        table.claim(entry, [*usual, _lower(" ".join(reversed(heading.split(", "))))])
     return headings
 
 

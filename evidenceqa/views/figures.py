@@ -29,7 +29,8 @@ _PIXELS_PER_POINT = 1.4
 
 def plot_style() -> AbstractContextManager[Any]:
     """The settings under which to make a figure: ``with plot_style(): figure = Figure()``."""
-    from matplotlib import cycler, rc_context
+    from matplotlib import rc_context
+    from matplotlib.rcsetup import cycler
 
     settings: dict[Any, Any] = {
         "axes.prop_cycle": cycler(color=PALETTE),

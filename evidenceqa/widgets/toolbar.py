@@ -69,7 +69,8 @@ class Toolbar(ipywidgets.VBox):
         settings = answer.settings
         self._showing = True
         try:
-            slider, value = (self.ratio, settings.ratio) if settings.ratio else (self.words, settings.words)
+            slider = self.ratio if settings.ratio else self.words
+            value = settings.ratio or settings.words or 0
             slider.min, slider.max = min(slider.min, value), max(slider.max, value)
             slider.value, self.unit.value = value, "Ratio" if settings.ratio else "Words"
             reveal(self.ratio, settings.ratio)

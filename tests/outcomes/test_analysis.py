@@ -15,8 +15,10 @@ with (Path(__file__).parent / "minimal_pairs.tsv").open(encoding="utf-8", newlin
 
 TRIAL = (
     "BACKGROUND: Earlier studies found that steroids reduce pain in arthritis. We tested a new steroid. "
-    "METHODS: We randomly assigned 200 adults to velocort or placebo. The primary outcome was pain at 12 weeks. "
-    "RESULTS: Velocort reduced pain (MD -1.2, 95% CI -1.9 to -0.5). Function did not differ between the groups. "
+    "METHODS: We randomly assigned 200 adults to velocort or placebo. "
+    "The primary outcome was pain at 12 weeks. "
+    "RESULTS: Velocort reduced pain (MD -1.2, 95% CI -1.9 to -0.5). "
+    "Function did not differ between the groups. "
     "Adverse events were more frequent with velocort than with placebo (31% vs 12%; P = 0.001). "
     "CONCLUSIONS: Velocort may relieve pain in arthritis."
 )

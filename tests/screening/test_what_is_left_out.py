@@ -27,11 +27,13 @@ def test_retracted_papers_and_notices_are_left_out_and_listed(metadata, reason):
     ("abstract", "reason"),
     [
         (
-            "Forty Wistar rats with gout were given zorblax or saline. Zorblax reduced paw swelling in the rats.",
+            "Forty Wistar rats with gout were given zorblax or saline. "
+            "Zorblax reduced paw swelling in the rats.",
             "animal",
         ),
         (
-            "We describe the study protocol. We will randomly assign 200 adults with gout to zorblax or placebo. "
+            "We describe the study protocol. "
+            "We will randomly assign 200 adults with gout to zorblax or placebo. "
             "The primary outcome will be pain. Patients will be followed for a year.",
             "protocol",
         ),

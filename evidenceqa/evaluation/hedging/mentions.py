@@ -13,7 +13,7 @@ def find_mentions(sentence: str) -> list[Term]:
 
 
 def score_filter(sentences: Sequence[MarkedSentence], is_hedged: Callable[[str], bool]) -> Row:
-    """How well dropping the mentions in a hedged sentence removes the speculative mentions, and only those."""
+    """How well dropping the mentions in a hedged sentence removes the speculative ones, and only those."""
     owners = [sentence for sentence in sentences for _ in find_mentions(sentence.text)]
     wanted = [sentence.hedged for sentence in owners]
     removed = [is_hedged(sentence.text) for sentence in owners]

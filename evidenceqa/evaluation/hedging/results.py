@@ -21,14 +21,14 @@ SHIPPED = DATA / "results" / "hedging.json"
 
 @dataclass(frozen=True, repr=False)
 class HedgingResults:
-    """Each table's caption, notes and rows, and for each set of articles each system's recall and precision."""
+    """Each table's caption, notes and rows, and each system's recall and precision by set of articles."""
 
     tables: dict[str, dict[str, Any]]
     curves: dict[str, dict[str, list[list[float]]]]
     signature: str
 
     def table(self, name: str = "stages") -> Table:
-        """One of "stages" (the paper's Table 2), "variants", "detector", "scope", "radiology" and "mentions"."""
+        """One of "stages" (Table 2), "variants", "detector", "scope", "radiology" and "mentions"."""
         entry = _named(self.tables, name)
         return Table(pd.DataFrame(entry["rows"]), entry["caption"], tuple(entry["notes"]), self.signature)
 

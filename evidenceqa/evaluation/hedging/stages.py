@@ -27,7 +27,7 @@ _REVIEW = "hedge-keywords-accepted"
 
 
 class Stage(NamedTuple):
-    """A sentence is hedged when its score is above the threshold. ``printed`` is the paper's F1 on FlyBase."""
+    """A sentence is hedged when it scores above the threshold. ``printed`` is the paper's F1 on FlyBase."""
 
     name: str
     features: int
@@ -108,7 +108,9 @@ def _medlock_briscoe(training: TrainingSet) -> Stage:
     """A sentence scores as its most speculative word, by the smoothed shares in the bootstrapped data."""
     columns = np.flatnonzero(training.ngrams.lengths == 1)
     spec, other = (counts[columns] + SMOOTHING for counts in training.counts)
-    shares = dict(zip(map(training.ngrams.phrase, columns), (spec / (spec + other)).tolist(), strict=True))
+    shares = dict(
+        zip(map(training.ngrams.phrase, columns.tolist()), (spec / (spec + other)).tolist(), strict=True)
+    )
     return Stage("Medlock and Briscoe", len(shares), partial(_strongest, shares), 0.763, None, THRESHOLD)
 
 

@@ -130,7 +130,7 @@ def _no_effect(effect: Effect) -> int:
 def _worded(clause: Clause, query: Query) -> Iterator[tuple[str, float]]:
     """The sign that the words of change give the outcome in the clause's subject."""
     text, (start, end) = blank_brackets(fold(clause.text)), _anchor(clause)
-    changes = [found for found in _PATTERNS.change.finditer(text)]
+    changes = list(_PATTERNS.change.finditer(text))
     own = [found for found in changes if start <= found.start() < end]
     changes = [found for found in changes if found not in own] or own
     if not changes:

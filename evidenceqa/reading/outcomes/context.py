@@ -54,7 +54,7 @@ def context_features(scores: Floats, parts: Sequence[str]) -> Floats:
 
 @dataclass(frozen=True)
 class ContextModel:
-    """A linear word model (an outcome score, and one for each part), then one hidden layer over its scores."""
+    """A linear word model (an outcome score, and one for each part), then a hidden layer over its scores."""
 
     rows: dict[str, int]
     weights: Floats

@@ -26,7 +26,7 @@ class Encoder:
             onnxruntime.InferenceSession(folder / f"stage{number}.onnx", options, ["CPUExecutionProvider"])
             for number in range(STAGES)
         ]
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._scales = np.load(folder / "embedding_scales.npy")
 

@@ -101,7 +101,7 @@ def _numbers_in_words(text: str) -> list[tuple[int, int, str]]:
     for link, candidates in ((_AGAINST, shares), (_AGAINST, figures), (_JOINED, shares), (_JOINED, figures)):
         for (start, end, first), (later, later_end, second) in pairwise(candidates):
             alike = bool(_PERCENT.match(text, end)) == bool(_PERCENT.match(text, later_end))
-            # A bare "and" also joins things that are not compared, so it takes a sentence with just these two.
+            # A bare "and" also joins things that are not compared, so the sentence must have just these two.
             alone = link is _AGAINST or len(candidates) == 2
             near = later - end < (110 if candidates is shares else 60)
             if alike and alone and near and not {start, later} & paired and link.search(text, end, later):

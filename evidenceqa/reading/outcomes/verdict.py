@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Exit:
-    """How to read one stage's logits. The outcome's log-odds are linear in the encoder's and the context's."""
+    """How to read one stage's logits. The outcome's log-odds are linear in its own and the context's."""
 
     in_context: list[float]
     alone: list[float]

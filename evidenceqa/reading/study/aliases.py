@@ -31,7 +31,7 @@ def find_aliases(
 
 
 def _add_parts_played(found: list[list[str]], treatments: Sequence[Treatment], report: Report) -> None:
-    """ "The control group", "the intervention group" and "the combination", where only one arm can be meant."""
+    """Names such as "the control group" and "the combination", where only one arm can be meant."""
     active = [index for index, one in enumerate(treatments) if not one.control]
     called_control = [
         index for index in active if any(map(_PATTERNS.says_control.search, map(fold, found[index])))

@@ -16,7 +16,7 @@ _LONGEST_PASSAGE = 1_200
 
 
 class Passage(NamedTuple):
-    """A sentence, or the title: as written, folded, and folded with its brackets blanked, all of one length."""
+    """A sentence, or the title: as written, folded, and with brackets blanked too, all of one length."""
 
     written: str
     text: str

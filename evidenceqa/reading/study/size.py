@@ -19,7 +19,7 @@ _MOST_PARTS = 10
 class _Candidate(NamedTuple):
     """A count with the words around it. ``role`` is "whole", "part", "pool" (those screened) or ""."""
 
-    count: Count
+    number: Count
     role: str
     score: int
 
@@ -32,32 +32,34 @@ def read_size(report: Report) -> Count | None:
         for index, passage in (*enumerate(report.body), (0, report.title))
         for found in _participants(passage)
     ]
-    parts = [found.count.value for found in candidates if found.role == "part"][:_MOST_PARTS]
+    parts = [found.number.value for found in candidates if found.role == "part"][:_MOST_PARTS]
     sums = {sum(arms) for size in range(2, _MOST_ARMS + 1) for arms in combinations(parts, size)}
     wholes = [
-        found._replace(score=found.score + 2 * (found.count.value in sums and found.score > 0))
+        found._replace(score=found.score + 2 * (found.number.value in sums and found.score > 0))
         for found in candidates
         if found.role == "whole"
     ]
     best = max(wholes, key=lambda found: found.score, default=None)
-    if best is None or best.score <= 2 * (best.count.value < _FEW):
+    if best is None or best.score <= 2 * (best.number.value < _FEW):
         return None
-    larger = [found for found in candidates if found.count.value > best.count.value and found.role != "pool"]
+    larger = [
+        found for found in candidates if found.number.value > best.number.value and found.role != "pool"
+    ]
     # An arm cannot outnumber its study, and a weakly attested number must at least be the largest.
     if best.score < 4 and any(found.role == "part" or found.score >= best.score - 1 for found in larger):
         return None
     if best.score < 2 and larger:
         return None
-    controls = [found for found in candidates if _PATTERNS.comparison_group.search(found.count.phrase.text)]
-    if best.score < 4 and any(found.count.value != best.count.value for found in controls):
+    controls = [found for found in candidates if _PATTERNS.comparison_group.search(found.number.phrase.text)]
+    if best.score < 4 and any(found.number.value != best.number.value for found in controls):
         return None
     if (
-        best.count.value not in sums
+        best.number.value not in sums
         and best.score < 5
-        and _PATTERNS.own_controls.search(report.text, best.count.phrase.end)
+        and _PATTERNS.own_controls.search(report.text, best.number.phrase.end)
     ):
         return None
-    return best.count
+    return best.number
 
 
 def read_review_size(report: Report) -> tuple[Count | None, Count | None]:
@@ -66,15 +68,17 @@ def read_review_size(report: Report) -> tuple[Count | None, Count | None]:
     best = max(found, key=lambda pair: pair[0].score, default=None)
     if best is None or best[0].score <= 0:
         return None, None
-    rivals = [other for other, _ in found if other.count.value > best[0].count.value and other.role != "pool"]
+    rivals = [
+        other for other, _ in found if other.number.value > best[0].number.value and other.role != "pool"
+    ]
     if rivals and (best[0].score < 3 or any(other.score >= best[0].score for other in rivals)):
         return None, None
     people = [one for one in _participants(best[1]) if one.role != "pool"]
-    largest = max(people, key=lambda one: one.count.value, default=None)
-    others = sum(one.count.value for one in people if one is not largest)
+    largest = max(people, key=lambda one: one.number.value, default=None)
+    others = sum(one.number.value for one in people if one is not largest)
     # Only a total that stands beside the count of studies is known to cover them all.
-    clear = largest and others <= largest.count.value and largest.role != "part"
-    return largest.count if largest and clear else None, best[0].count
+    clear = largest and others <= largest.number.value and largest.role != "part"
+    return largest.number if largest and clear else None, best[0].number
 
 
 def _participants(passage: Passage) -> Iterator[_Candidate]:

@@ -1,4 +1,4 @@
-"""A paper's standing: retracted, corrected or questioned, where it is registered, and what it set out to show."""
+"""A paper's standing: retracted, corrected or questioned, its registry ids, and what it set out to show."""
 
 from typing import TypedDict
 

@@ -32,7 +32,7 @@ def _subject(record: Record) -> str:
 def _embed(text: str, most_tokens: int) -> np.ndarray:
     # One text at a time: the encoder quantises by batch, so a text's vector would depend on its company.
     session, tokenizer = _encoder()
-    *ids, closing = tokenizer.encode(text).ids
+    *ids, closing = tokenizer.encode(text, padding=None).ids
     tokens = np.array([[*ids[: most_tokens - 1], closing]], np.int64)
     inputs = {
         "input_ids": tokens,
@@ -50,8 +50,7 @@ def _encoder() -> tuple[Any, Any]:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    tokenizer = Tokenizer.from_file(str(MODELS / FOLDER / TOKENIZER))
-    tokenizer.no_padding()
+    tokenizer = Tokenizer.from_file(str(MODELS / FOLDER / TOKENIZER)).compile()
     return onnxruntime.InferenceSession(
         MODELS / FOLDER / ENCODER, options, ["CPUExecutionProvider"]
     ), tokenizer

@@ -43,7 +43,7 @@ def learn_keywords(
 
 
 def list_keywords(training: TrainingSet, columns: np.ndarray, dictionary: Iterable[str]) -> KeywordList:
-    """The phrases of these columns, and the dictionary's reliable ones, with the classifier's view of each."""
+    """The phrases of these columns, and the dictionary's reliable ones, as the classifier sees each."""
     admitted = admit_outside(training, columns, dictionary)
     outside = set(map(training.ngrams.phrase, admitted))
     listed = fit_maxent(training, np.concatenate([columns, admitted])).keywords().keywords
@@ -56,7 +56,7 @@ def accepted_columns(training: TrainingSet, columns: np.ndarray, review: str) ->
 
 
 def train(folder: Path) -> None:
-    """Write the shipped list into ``folder``: learned from the pool, model-reviewed, and offered Light's words."""
+    """Write the shipped list: learned from the pool, model-reviewed, and offered Light's words."""
     pool = fetch_pool()
     training = bootstrap(pool, Ngrams(pool))
     selected = select_keywords(training)

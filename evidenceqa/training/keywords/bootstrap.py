@@ -64,8 +64,9 @@ def bootstrap(
     factual = list(islice((row for row in others if not holds_substring(sentences[row], seed_filter)), count))
     if min(count, len(factual)) < _FEWEST_SEEDS:
         raise EvidenceError(
-            f"Of these {len(sentences):,} sentences, {count:,} hold a seed ({', '.join(seeds)}). Learning needs "
-            f"at least {_FEWEST_SEEDS} that do and as many that do not: give more abstracts, or other seeds."
+            f"Of these {len(sentences):,} sentences, {count:,} hold a seed ({', '.join(seeds)}). "
+            f"Learning needs at least {_FEWEST_SEEDS} that do and as many that do not: "
+            "give more abstracts, or other seeds."
         )
     labels[factual] = -1
 

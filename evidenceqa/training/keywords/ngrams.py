@@ -30,7 +30,8 @@ class Ngrams:
         stream[~np.array([word[0].isalpha() for word in self.words])[stream]] = 0
         owner = np.repeat(np.arange(len(coded), dtype=np.int32), self.sizes + 1)
 
-        rows, columns, phrases = [], [], []
+        rows, columns = [], []
+        phrases: list[np.ndarray] = []
         places = np.arange(len(owner))
         prefixes = np.zeros(len(places), dtype=np.int64)
         for length in range(1, LONGEST + 1):

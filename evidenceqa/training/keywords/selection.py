@@ -27,7 +27,7 @@ def reliable_phrases(training: TrainingSet, threshold: float = THRESHOLD) -> np.
 
 
 def credit_best(training: TrainingSet, ranked: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
-    """Step 2: those that stay reliable when a speculative sentence credits only its two best of each length."""
+    """Step 2: those still reliable when a speculative sentence credits just its two best of each length."""
     credit = np.zeros(len(ranked))
     speculative = training.matrix[training.speculative]
     for length in range(1, LONGEST + 1):

@@ -30,7 +30,7 @@ def train_context(documents: list[Document], further: list[Document], path: Path
     vectorizer = TfidfVectorizer(analyzer=word_features, use_idf=False, min_df=3)
     words = vectorizer.fit([e.gist for e in examples if e.polarity]).transform(e.gist for e in examples)
 
-    def fitted(rows: Floats, target: Floats) -> LogisticRegression:
+    def fitted(rows: np.ndarray, target: np.ndarray) -> LogisticRegression:
         return LogisticRegression(C=12, solver="liblinear", dual=True, random_state=0).fit(
             words[rows], target[rows]
         )
@@ -56,6 +56,7 @@ def train_context(documents: list[Document], further: list[Document], path: Path
     models = [fitted(labelled, outcome), *by_part]
     np.savez_compressed(
         path,
+        allow_pickle=False,
         features=np.frombuffer("\n".join(vectorizer.get_feature_names_out()).encode(), np.uint8),
         weights=np.column_stack([model.coef_[0] for model in models]).astype(np.float16),
         bias=np.array([model.intercept_[0] for model in models]),

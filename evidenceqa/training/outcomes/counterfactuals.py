@@ -16,14 +16,18 @@ _FIGURE = re.compile(r"(?<=ratio )(?:higher|lower)|\b(?:high|low)(?=%| vs| v\b| 
 # Any of these carries a verdict of its own, which one exchanged word would contradict.
 _OTHER_VERDICTS = re.compile(
     r"\b(?:no|not|without|but|only|minus|plus|same|similar|insignificant|although|whereas|however|from|high|low)\b"
-    r"|(?<!more )(?<!less )effective|efficac|benefi[ct]|safe|(?<!better )tolerat|favo|useful|recommend|should|success"
-    r"|prevent|protect|advantag|promis|support|lower (?:limb|extrem|back|urin|resp|o?esoph)|(?:or|and) (?:more|less)"
-    r"|(?:more|less|greater|longer) than \d|(?:higher|lower|larger) dos|at (?:increased|higher)|\d%? v(?:s|ersus)?\b|preclud",
+    r"|(?<!more )(?<!less )effective|efficac|benefi[ct]|safe|(?<!better )tolerat|favo|useful"
+    r"|recommend|should|success"
+    r"|prevent|protect|advantag|promis|support|lower (?:limb|extrem|back|urin|resp|o?esoph)"
+    r"|(?:or|and) (?:more|less)"
+    r"|(?:more|less|greater|longer) than \d|(?:higher|lower|larger) dos|at (?:increased|higher)"
+    r"|\d%? v(?:s|ersus)?\b|preclud",
     re.I,
 )
 _ARMS = re.compile(
     r"(?P<lead>\b(?:with|in the|for|after|on|receiving) )(?P<treatment>[\w-]+)"
-    r"(?P<link>(?: group| arm)?,? (?:than|compared (?:with|to)|versus|vs\.?) (?:with |in the |the |for |after |on )?)"
+    r"(?P<link>(?: group| arm)?,? (?:than|compared (?:with|to)|versus|vs\.?) "
+    r"(?:with |in the |the |for |after |on )?)"
     r"(?P<control>placebo|control|sham)\b"
 )
 _STATISTICS = {

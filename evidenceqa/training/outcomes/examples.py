@@ -71,7 +71,7 @@ def training_documents() -> list[Document]:
 
 
 def further_documents() -> list[Document]:
-    """Other clinical abstracts, with the labels of data/labels/sentences.tsv on the sentences that have one."""
+    """Other clinical abstracts, some of whose sentences have a label in data/labels/sentences.tsv."""
     with (DATA / "labels" / "sentences.tsv").open(encoding="utf-8", newline="") as file:
         labels = {(row["pmid"], row["sha1"]): row for row in csv.DictReader(file, delimiter="\t")}
     labelled = {pmid for pmid, _ in labels}

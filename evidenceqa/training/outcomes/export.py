@@ -33,7 +33,7 @@ def export_encoder(stages: nn.ModuleList, embeddings: Tensor, tokenizer: Tokeniz
                 opset_version=20,
                 dynamo=False,
             )
-            # Seven bits, because processors without VNNI overflow on eight, and results would vary by machine.
+            # Seven bits: processors without VNNI overflow on eight, and results would vary by machine.
             quantize_dynamic(
                 exact,
                 folder / f"stage{number}.onnx",

@@ -75,7 +75,8 @@ def _batches(
     examples: list[Example], tokenizer: Tokenizer, rng: random.Random
 ) -> list[list[tuple[Example, list[int]]]]:
     """Sentences of like length together, so that almost nothing is padding."""
-    encoded = [(example, tokenizer.encode(example.gist).ids) for example in examples]
+    compiled = tokenizer.compile()
+    encoded = [(example, compiled.encode(example.gist).ids) for example in examples]
     encoded.sort(key=lambda pair: len(pair[1]) + rng.random())
     batches: list[list[tuple[Example, list[int]]]] = [[]]
     for pair in encoded:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from evidenceqa.reading.outcomes.encoder import MOST_TOKENS
 
@@ -17,7 +17,7 @@ def prune_vocabulary(base: Path, texts: Sequence[str]) -> tuple[Tokenizer, list[
     """A smaller tokenizer, and the base model's id for each of its pieces."""
     description = json.loads(base.read_text(encoding="utf-8"))
     pieces = description["model"]["vocab"]
-    encodings = Tokenizer.from_file(str(base)).encode_batch_fast(list(texts))
+    encodings = Tokenizer.from_file(str(base)).compile().encode_batch(list(texts))
     counts = Counter(number for encoding in encodings for number in encoding.ids)
     # Single letters let any word be spelled.
     kept = set(range(_ALWAYS_KEPT)) | {
@@ -31,5 +31,5 @@ def prune_vocabulary(base: Path, texts: Sequence[str]) -> tuple[Tokenizer, list[
     # With no added tokens, "[SEP]" in an abstract is only text.
     description |= {"added_tokens": [], "normalizer": {"type": "NFKC"}}
     tokenizer = Tokenizer.from_str(json.dumps(description))
-    tokenizer.enable_truncation(MOST_TOKENS)
+    tokenizer.truncation = Truncation(max_length=MOST_TOKENS)
     return tokenizer, ids

@@ -18,7 +18,7 @@ _TEMPLATE = Path(__file__).with_name("sides.html")
 
 
 class SideBySide(ResearchPanel):
-    """Asks a question of any source that ``ask`` takes, or else of the sample. ``answer`` is the last answer."""
+    """Asks a question of any source that ``ask`` takes, or of the sample. ``answer`` is the last one."""
 
     def __init__(self, source: Any = None, questions: Sequence[str] = ()) -> None:
         self._source = load_sample() if source is None else source
