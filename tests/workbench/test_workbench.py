@@ -127,7 +127,7 @@ def test_an_edited_query_is_sent_but_never_for_another_question(bench, server):
 
 
 def test_a_failed_search_leaves_a_message_and_no_old_answer(bench, server):
-    server.replies.append(Reply(body="<eSearchResult><ERROR>Backend down</ERROR></eSearchResult>"))
+    server.replies += [Reply(body="<eSearchResult><ERROR>Backend down</ERROR></eSearchResult>")] * 4
     ask(bench, "PubMed")
     assert "search failed" in bench.status.message.value
     assert (bench.answer, bench.sheet.page, bench.ask_button.disabled) == (None, "", False)

@@ -20,7 +20,8 @@ _WITH_ARMS = ("randomised trial", "controlled trial", "protocol")
 def read_study(record: Record) -> Study:
     """What a record tells of its study. It needs no reading of the outcomes.
 
-    >>> study = read_study(Record(abstract="We randomised 80 adults with gout to naproxen or placebo."))
+    >>> text = "We randomised 80 adults with gout to naproxen or placebo. Naproxen eased pain."
+    >>> study = read_study(Record(abstract=text))
     >>> study.design, study.size.value, study.population.text, [arm.name for arm in study.arms]
     ('randomised trial', 80, 'adults with gout', ['naproxen', 'placebo'])
     """

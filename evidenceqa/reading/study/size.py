@@ -42,13 +42,8 @@ def read_size(report: Report) -> Count | None:
     best = max(wholes, key=lambda found: found.score, default=None)
     if best is None or best.score <= 2 * (best.number.value < _FEW):
         return None
-    larger = [
-        found for found in candidates if found.number.value > best.number.value and found.role != "pool"
-    ]
-    # An arm cannot outnumber its study, and a weakly attested number must at least be the largest.
-    if best.score < 4 and any(found.role == "part" or found.score >= best.score - 1 for found in larger):
-        return None
-    if best.score < 2 and larger:
+    # A count that is larger, or is of an arm and nearly as large, shows that this one may be of an arm too.
+    if best.number.value not in sums and any(_rivals(found, best.number.value) for found in candidates):
         return None
     controls = [found for found in candidates if _PATTERNS.comparison_group.search(found.number.phrase.text)]
     if best.score < 4 and any(found.number.value != best.number.value for found in controls):
@@ -60,6 +55,11 @@ def read_size(report: Report) -> Count | None:
     ):
         return None
     return best.number
+
+
+def _rivals(other: _Candidate, size: int) -> bool:
+    value = other.number.value
+    return (value > size and other.role != "pool") or (other.role == "part" and 0.7 * size < value < size)
 
 
 def read_review_size(report: Report) -> tuple[Count | None, Count | None]:
@@ -113,6 +113,7 @@ def _is_part(before: str, following: str, after: str, equals: bool) -> bool:
         return bool(_PATTERNS.one_arm.match(after))
     return bool(
         _PATTERNS.part_before.search(before)
+        or _PATTERNS.split_before.search(before)
         or _PATTERNS.part_after.match(following)
         or _PATTERNS.paired.match(after)
         or _PATTERNS.one_arm.match(after)

@@ -100,7 +100,7 @@ class Loader:
                 continue
             try:
                 with refusing(str(file)), open_file(file) as data:
-                    digest = hashlib.file_digest(data, "sha256").hexdigest()  # type: ignore[arg-type]
+                    digest = hashlib.file_digest(data, "sha256").hexdigest()  # type: ignore[call-overload]
             except EvidenceError:
                 if named:
                     raise
