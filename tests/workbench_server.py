@@ -16,7 +16,7 @@ QUIET = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
 ]
-PATIENCE_S = 180
+PATIENCE_S = 90
 
 
 class Server:

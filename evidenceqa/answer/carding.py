@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, record_key
 from evidenceqa.answer.priorities import priority
 from evidenceqa.answer.sides import Side, take_side
-from evidenceqa.patterns import pattern
+from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.analysis import analyze
 from evidenceqa.reading.comparison import find_mentions
@@ -21,6 +21,7 @@ from evidenceqa.screening.bearing import Bearing, find_bearing
 from evidenceqa.screening.phrases import seek
 from evidenceqa.selection import score_sentences
 
+_PATTERNS = Patterns("quotes", ignore_case=True)
 _ROLES: tuple[Role, ...] = ("conclusion", "main result", "side effects", "limits", "design", "result")
 _SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.init]
 
@@ -67,7 +68,7 @@ def _quotes(
         if sentence.polarity != "neutral" and sentence.confident and sentence.polarity != "none":
             lacking = False
         else:
-            lacking = "background" not in roles and bool(pattern("quotes", "lacking").search(sentence.text))
+            lacking = "background" not in roles and bool(_PATTERNS.lacking.search(sentence.text))
         if lacking or (sentence.polarity == "none" and "limits" in roles):
             role = "limits"
         elif sentence.polarity != "none" and "background" not in roles and not question.notice:

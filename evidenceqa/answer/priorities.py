@@ -1,12 +1,10 @@
 """How much each sentence of a study deserves a place in the answer."""
 
-from functools import partial
-
 from evidenceqa.answer.card import Quote
-from evidenceqa.patterns import pattern
+from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 
-_pattern = partial(pattern, "quotes")
+_PATTERNS = Patterns("quotes", ignore_case=True)
 _ROLES = {"main result": 0.45, "conclusion": 0.35, "result": 0.2, "side effects": 0.1}
 _CONTEXT = {"limits": 0.25, "design": 0.1, "conclusion": 0.15}
 _PLAIN_LENGTH = 35
@@ -26,7 +24,7 @@ def priority(
         if quote.role == "design" and (review or not named):
             return 0.0  # the card gives the design, and a review's search tells a doctor nothing
         if quote.role == "limits":
-            weighs = _pattern("lacking").search(quote.text) or _pattern("quality").search(quote.text)
+            weighs = _PATTERNS.lacking.search(quote.text) or _PATTERNS.quality.search(quote.text)
             worth += 0.2 * bool(weighs) + 0.25 * (quote.part == "conclusions")
         return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
     safety = question.kind == "is it safe"
@@ -37,16 +35,16 @@ def priority(
     worth += 0.5 * (review and quote.role == "conclusion")
     worth += 0.2 * named + 0.15 * bool(quote.comparator) + 0.4 * rival
     worth += (0.8 if question.outcome else 0.1) * quote.on_outcome
-    worth += 0.15 * bool(_pattern("primary").search(quote.text))
+    worth += 0.15 * bool(_PATTERNS.primary.search(quote.text))
     if quote.section == "side effects":
         worth += (0.5 if safety else -0.35) + 0.15 * (quote.detail != "listed")
     worth -= 0.4 * (quote.section == "direction unclear") + 0.3 * (quote.detail == "within one arm")
-    worth -= 0.6 * _leans(quote) + 0.1 * bool(_pattern("dangling").match(quote.text))
-    worth -= 0.25 * bool(_pattern("aside").search(quote.text))
+    worth -= 0.6 * _leans(quote) + 0.1 * bool(_PATTERNS.dangling.match(quote.text))
+    worth -= 0.25 * bool(_PATTERNS.aside.search(quote.text))
     worth -= 0.01 * max(0, len(quote.text.split()) - _PLAIN_LENGTH)
     return max(worth, 0.05)
 
 
 def _leans(quote: Quote) -> bool:
     """Whether it cannot be understood without the sentence before it. Nothing comes before the first."""
-    return quote.start > 0 and bool(_pattern("leaning").search(quote.text))
+    return quote.start > 0 and bool(_PATTERNS.leaning.search(quote.text))

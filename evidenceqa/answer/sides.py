@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from evidenceqa.answer.card import Detail, Section
-from evidenceqa.patterns import pattern
+from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.comparison import Comparison, Mention, find_mentions, read_comparison
-from evidenceqa.reading.patterns import blank_brackets
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.study.mentions import CONTROL
 from evidenceqa.screening.arms import Cast
 from evidenceqa.text.effects import RATIOS
+from evidenceqa.text.folding import blank_brackets
 
-_pattern = partial(pattern, "quotes")
+_PATTERNS = Patterns("quotes", ignore_case=True)
 _UNCONTROLLED = ("uncontrolled trial", "open-label extension", "case report")
 _SECTIONS: dict[str, Section] = {
     "positive": "benefits",
@@ -47,7 +46,7 @@ class _Stance(NamedTuple):
 def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
     """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
     claim = read_comparison(sentence.text, cast.arms)
-    if not claim.kind and len(claim.subjects) == 1 and _pattern("comparative").search(sentence.text):
+    if not claim.kind and len(claim.subjects) == 1 and _PATTERNS.comparative.search(sentence.text):
         claim = replace(claim, kind="between")
     mentions = find_mentions(sentence.text, cast.arms)
     named = {mention.arm for mention in mentions}
@@ -66,14 +65,14 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     sure = sure and not _out_of_order(sentence.text, claim, mentions)
     if polarity != "neutral" and any(not arm.control for arm in claim.references):
         # Bare figures for two treatments do not say whether more is better.
-        sure = sure and (sentence.adverse or bool(_pattern("decides").search(sentence.text)))
+        sure = sure and (sentence.adverse or bool(_PATTERNS.decides.search(sentence.text)))
     compared = claim.kind == "between" and not claim.same_arm
     if sentence.adverse:
         detail = _SIDE_EFFECTS[polarity] if sure and compared else "listed"
         return side._replace(section="side effects", detail=detail, against=against if compared else ())
     if not sure or claim.same_arm or _contradicted(sentence):
         return side._replace(detail="within one arm" if claim.kind == "within" else "")
-    if _pattern("non-inferior").search(sentence.text):
+    if _PATTERNS.non_inferior.search(sentence.text):
         return _non_inferior(side, sentence, turned)
     if study.design in _UNCONTROLLED and not claim.references:
         return side._replace(section=_SECTIONS[polarity], detail="within one arm", against=())
@@ -85,8 +84,8 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
 def _polarity(sentence: Sentence, claim: Comparison) -> tuple[str, bool]:
     """The model's polarity and whether it is sure, checked against a plain "superior to" or "worse than"."""
     text = blank_brackets(sentence.text)
-    verdicts = [name for name in ("positive", "negative") if _pattern(f"verdict-{name}").search(text)]
-    plain = len(verdicts) == 1 and claim.references and not _pattern("qualified").search(text)
+    verdicts = [name for name in ("positive", "negative") if _PATTERNS[f"verdict_{name}"].search(text)]
+    plain = len(verdicts) == 1 and claim.references and not _PATTERNS.qualified.search(text)
     if sentence.adverse or not plain or not claim.viewpoint:
         return sentence.polarity, sentence.confident and not sentence.mixed
     # "Placebo did better than A" is a verdict against A.
@@ -138,19 +137,19 @@ def _only_combined(text: str, mentions: list[Mention], own: tuple[Arm, ...]) -> 
     """Whether the treatment stands in the sentence only as a part of combinations."""
     places = [(found.start, found.end) for found in mentions if found.arm in own]
     return bool(places) and all(
-        _pattern("joined-before").search(text[max(0, start - 60) : start])
-        or _pattern("joined-after").match(text[end : end + 30])
+        _PATTERNS.joined_before.search(text[max(0, start - 60) : start])
+        or _PATTERNS.joined_after.match(text[end : end + 30])
         for start, end in places
     )
 
 
 def _out_of_order(text: str, claim: Comparison, mentions: list[Mention]) -> bool:
     """Whether the arms were read as "B beat A" from words that run "A … than B"."""
-    than = _pattern("than").search(text)
+    than = _PATTERNS.than.search(text)
     if not than or not claim.subjects or not claim.references or claim.same_arm:
         return False
     return all((found.start > than.start()) == (found.arm in claim.subjects) for found in mentions) and not (
-        _pattern("than").search(text, than.end())
+        _PATTERNS.than.search(text, than.end())
     )
 
 
@@ -163,16 +162,16 @@ def _each_arm_alone(sentence: Sentence, claim: Comparison, cast: Cast, study: St
     ):
         return False
     text = blank_brackets(sentence.text)
-    together = len(claim.subjects) > 1 or _pattern("both").search(text)
+    together = len(claim.subjects) > 1 or _PATTERNS.both.search(text)
     return (
         len(cast.tested) > 1
         and bool(together)
-        and not (claim.references and _pattern("comparative").search(text))
+        and not (claim.references and _PATTERNS.comparative.search(text))
     )
 
 
 def _non_inferior(side: Side, sentence: Sentence, turned: bool) -> Side:
-    if _pattern("not-shown").search(sentence.text) or _pattern("superior").search(sentence.text):
+    if _PATTERNS.not_shown.search(sentence.text) or _PATTERNS.superior.search(sentence.text):
         return side
     # That A is not inferior to B does not make B not inferior to A.
     return side._replace(section="no clear difference", detail="" if turned else "non-inferior")

@@ -1,58 +1,57 @@
-"""Fitting a question to the frames of data/patterns/question.txt."""
+"""Fitting a question to the frames of data/patterns/question.toml."""
 
 import re
-from functools import partial
 
 from evidenceqa import terms
-from evidenceqa.patterns import pattern, pattern_sources
+from evidenceqa.patterns import Patterns
 from evidenceqa.question.model import Kind
 
 Slots = dict[str, str]
 
 _FRAME_KINDS: dict[str, Kind] = {"works": "does it work", "safe": "is it safe", "open": "what works"}
-_pattern = partial(pattern, "question")
+_PATTERNS = Patterns("question", ignore_case=True)
 
 
 def set_apart(text: str) -> tuple[str, str]:
     """The question proper, and the setting that stands before it: "In adults with gout, does…"."""
-    text = _pattern("aside").sub("", text.replace("’", "'").strip(' ?.!"“”'))
-    if opening := _pattern("setting").match(text):
+    text = _PATTERNS.aside.sub("", text.replace("’", "'").strip(' ?.!"“”'))
+    if opening := _PATTERNS.setting.match(text):
         return opening["rest"], opening["setting"]
-    topic, _, rest = (part.strip() for part in _pattern("stop").sub(": ", text).partition(":"))
-    if not rest or _pattern("which-of").match(text):
+    topic, _, rest = (part.strip() for part in _PATTERNS.stop.sub(": ", text).partition(":"))
+    if not rest or _PATTERNS.which_of.match(text):
         return text, ""
-    if " or " in topic and (frame := _pattern("open-which").match(rest)):
+    if " or " in topic and (frame := _PATTERNS.open_which.match(rest)):
         return f"{topic}{frame['tail'] or ''}", ""
-    if _pattern("question-word").match(topic):
+    if _PATTERNS.question_word.match(topic):
         return topic, ""
-    if _pattern("question-word").match(rest) or _names_disease(topic):
+    if _PATTERNS.question_word.match(rest) or _names_disease(topic):
         return rest, topic
     return topic, rest
 
 
 def fit(core: str) -> tuple[Kind, Slots]:
     """The kind of the first frame that fits, and the text of each of its slots."""
-    if choice := _pattern("which-of").match(core) or _pattern("either").match(core):
+    if choice := _PATTERNS.which_of.match(core) or _PATTERNS.either.match(core):
         return "which is better", _slots(choice)
     compared = {}
-    if versus := _pattern("comparison").match(core):
+    if versus := _PATTERNS.comparison.match(core):
         compared = {"comparator": versus["comparator"]}
         # "Is A better than B for C" now reads "Is A for C".
         core = f"{versus['before']}{(versus['after'] or '').removeprefix(',')}"
-    for name in pattern_sources("question"):
-        kind = _FRAME_KINDS.get(name.partition("-")[0])
-        if name == "works-for" and not compared and (choice := _pattern("either-bare").match(core)):
+    for name in _PATTERNS.names():
+        kind = _FRAME_KINDS.get(name.partition("_")[0])
+        if name == "works_for" and not compared and (choice := _PATTERNS.either_bare.match(core)):
             return "which is better", _slots(choice)
-        if kind and (frame := _pattern(name).match(core)):
+        if kind and (frame := _PATTERNS[name].match(core)):
             return kind, _slots(frame) | compared
     if compared:
-        return "which is better", {"treatment": _pattern("opening-verb").sub("", core)} | compared
-    return _bare(keywords(core), open_question=bool(_pattern("wh").match(core)))
+        return "which is better", {"treatment": _PATTERNS.opening_verb.sub("", core)} | compared
+    return _bare(keywords(core), open_question=bool(_PATTERNS.wh.match(core)))
 
 
 def keywords(text: str) -> str:
     """The words of a question that say what it is about."""
-    return " ".join(_pattern("not-keyword").sub(" ", text).split())
+    return " ".join(_PATTERNS.not_keyword.sub(" ", text).split())
 
 
 def cut_disease(phrase: str) -> tuple[str, str]:
@@ -61,7 +60,7 @@ def cut_disease(phrase: str) -> tuple[str, str]:
     if not diseases:
         return phrase, ""
     start, end = diseases[0].start, diseases[-1].end
-    if qualifiers := _pattern("qualifiers").search(phrase, 0, start):
+    if qualifiers := _PATTERNS.qualifiers.search(phrase, 0, start):
         start = qualifiers.start()
     return " ".join(f"{phrase[:start]} {phrase[end:]}".split()), phrase[start:end]
 

@@ -1,17 +1,16 @@
 """Reading a question into its parts."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
-from evidenceqa.patterns import pattern
+from evidenceqa.patterns import Patterns
 from evidenceqa.question.frames import Slots, cut_disease, fit, keywords, set_apart
 from evidenceqa.question.model import KINDS, Among, Kind, Question
 
 LONGEST = 500
-_pattern = partial(pattern, "question")
+_PATTERNS = Patterns("question", ignore_case=True)
 
 
 def read_question(
@@ -68,7 +67,7 @@ def _kind_after(read: Question, corrected: Question) -> Kind:
 def _read(text: str) -> Question:
     core, setting = set_apart(text)
     for other in ("diagnosis", "prognosis"):
-        if _pattern(other).search(core):
+        if _PATTERNS[other].search(core):
             return Question(text=text, kind=other, condition=keywords(f"{core} {setting}"))
     kind, slots = fit(core)
     verb, tail = slots.get("verb", ""), slots.get("tail", "")
@@ -82,19 +81,19 @@ def _read(text: str) -> Question:
     among = slots.get("among", "")
     if not _specific(treatment):
         among, treatment = among or treatment, ""
-    harmful = _pattern("harm-verb").fullmatch(verb) or (
-        _pattern("rise-verb").fullmatch(verb)
-        and _pattern("bad-thing").search(_pattern("tail-break").split(tail)[0])
+    harmful = _PATTERNS.harm_verb.fullmatch(verb) or (
+        _PATTERNS.rise_verb.fullmatch(verb)
+        and _PATTERNS.bad_thing.search(_PATTERNS.tail_break.split(tail)[0])
     )
-    if harmful or kind == "is it safe" or _pattern("about-safety").match(core):
+    if harmful or kind == "is it safe" or _PATTERNS.about_safety.match(core):
         kind = "is it safe"
     elif not treatment:
         kind = "what works"
     elif comparator or among:
         kind = "which is better"
-    acted_on = len(subjects) > 1 and (verb or _pattern("acts").match(tail))
+    acted_on = len(subjects) > 1 and (verb or _PATTERNS.acts.match(tail))
     has_outcome = subjects and (
-        harmful or "acts" in slots or acted_on or _pattern("outcome").match(subjects[0])
+        harmful or "acts" in slots or acted_on or _PATTERNS.outcome.match(subjects[0])
     )
     outcome = subjects.pop(0) if has_outcome else ""
     return Question(
@@ -122,33 +121,33 @@ def _treatments(slots: Slots) -> tuple[str, str, str]:
 
 
 def _treatment(phrase: str) -> str:
-    phrase = _pattern("treatment-filler").sub("", phrase.strip(" ,"))
-    if combined := _pattern("combining").match(phrase):
+    phrase = _PATTERNS.treatment_filler.sub("", phrase.strip(" ,"))
+    if combined := _PATTERNS.combining.match(phrase):
         return " plus ".join(filter(None, combined.groups()))
     return phrase
 
 
 def _specific(phrase: str) -> str:
     """The words that name a kind of treatment: "antifungal" of "the best antifungal drug"."""
-    return " ".join(_pattern("among-filler").sub("", phrase).split()).removeprefix("and ")
+    return " ".join(_PATTERNS.among_filler.sub("", phrase).split()).removeprefix("and ")
 
 
 def _among(words: str) -> Among:
-    if _pattern("not-drug").search(words):
+    if _PATTERNS.not_drug.search(words):
         return "other than drugs"
-    return "drugs" if _pattern("drug").search(words) else ""
+    return "drugs" if _PATTERNS.drug.search(words) else ""
 
 
 def _subjects(*phrases: str) -> tuple[list[str], list[str]]:
     """The conditions and outcomes that the phrases name, in order, and the kinds of people."""
     subjects, people = [], []
     for phrase in phrases:
-        phrase = _pattern("tail-filler").sub("", _pattern("proviso").sub("", phrase).strip(" ,"))
-        for piece in _pattern("tail-break").split(_pattern("of-condition").sub(" in ", phrase)):
-            piece = _pattern("tail-filler").sub("", piece.strip())
-            if _pattern("population").match(piece):
-                people += [] if _pattern("anyone").match(piece) else [piece]
-            elif (piece := _pattern("tail-end").sub("", piece)) and not _pattern("vague").match(piece):
+        phrase = _PATTERNS.tail_filler.sub("", _PATTERNS.proviso.sub("", phrase).strip(" ,"))
+        for piece in _PATTERNS.tail_break.split(_PATTERNS.of_condition.sub(" in ", phrase)):
+            piece = _PATTERNS.tail_filler.sub("", piece.strip())
+            if _PATTERNS.population.match(piece):
+                people += [] if _PATTERNS.anyone.match(piece) else [piece]
+            elif (piece := _PATTERNS.tail_end.sub("", piece)) and not _PATTERNS.vague.match(piece):
                 subjects.append(piece)
     # "Hypertensive patients" names a condition, where nothing else does.
     return subjects or [found for kind in people if (found := cut_disease(kind)[1])], people

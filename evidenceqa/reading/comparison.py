@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.mentions import Mention, find_mentions
 from evidenceqa.reading.study.model import Arm
+from evidenceqa.text.folding import blank_brackets, fold
 
 __all__ = ["Comparison", "Mention", "find_mentions", "read_comparison", "read_comparisons"]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evidenceqa.reading.patterns import fold
 from evidenceqa.reading.wordmodel import WordModel, load_word_model, word_terms
+from evidenceqa.text.folding import fold
 from evidenceqa.text.sentences import Part
 
 MODEL_FILE = "parts.npz"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.comparison import Mention, find_mentions, read_comparisons
-from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Phrase
+from evidenceqa.text.folding import blank_brackets, fold
 
 _PATTERNS = Patterns("rates")
 _LONGEST_SENTENCE = 1_000

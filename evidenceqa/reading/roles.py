@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.comparison import read_comparison
 from evidenceqa.reading.parts import infer_parts
-from evidenceqa.reading.patterns import Patterns, fold
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Study, read_study
+from evidenceqa.text.folding import fold
 from evidenceqa.text.sentences import Part
 from evidenceqa.text.stems import stem
 

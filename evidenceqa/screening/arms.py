@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal
 
 from evidenceqa import terms
-from evidenceqa.patterns import pattern
+from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.comparison import find_mentions
 from evidenceqa.reading.study import Arm, Study, read_study
@@ -17,7 +16,7 @@ from evidenceqa.screening.setting import is_brief
 from evidenceqa.text.sentences import split_sentences
 
 Part = Literal["tested", "added", "in a combination", "in every arm", "mentioned", "absent"]
-_pattern = partial(pattern, "screening")
+_PATTERNS = Patterns("screening", ignore_case=True)
 _OFTEN = 4
 
 
@@ -82,7 +81,7 @@ def _recurring(record: Record, study: Study, arms: list[Arm]) -> list[Arm]:
     counts = Counter(found.arm for found in find_mentions(record.abstract, arms) if not found.arm.control)
     titled = [found.arm for found in find_mentions(record.title, arms) if not found.arm.control]
     recurring = [*titled, *(arm for arm, count in counts.items() if count >= _OFTEN)]
-    if not study.review and not study.control and _pattern("placebo").search(record.abstract):
+    if not study.review and not study.control and _PATTERNS.placebo.search(record.abstract):
         arms.append(Arm("placebo", control=True))
         recurring.append(arms[-1])
     return list(dict.fromkeys(recurring))
@@ -120,7 +119,7 @@ def _part_among(
     # Authors who test a combination say so in their title or their last words.
     closing = split_sentences(record.abstract)[-2:][0].start
     summary = f"{record.title} {record.abstract[closing:]}".lower()
-    stated = bool(_pattern("combination").search(summary))
+    stated = bool(_PATTERNS.combination.search(summary))
     partners = {
         arm: [
             part
@@ -130,7 +129,7 @@ def _part_among(
         for arm in asked
     }
     partners = {
-        arm: [part for part in found if not _pattern("no-arm").fullmatch(part)]
+        arm: [part for part in found if not _PATTERNS.no_arm.fullmatch(part)]
         for arm, found in partners.items()
     }
     if alone := [arm for arm in asked if not partners[arm]]:
@@ -141,7 +140,7 @@ def _part_among(
 
 
 def _ingredients(arm: Arm) -> list[str]:
-    return [part.strip() for part in _pattern("combined").split(arm.name)]
+    return [part.strip() for part in _PATTERNS.combined.split(arm.name)]
 
 
 def _is_subject(sought: Sought, record: Record, study: Study) -> bool:
@@ -162,7 +161,7 @@ def _is_subject(sought: Sought, record: Record, study: Study) -> bool:
 def _as_treatment(sought: Sought, text: str) -> list[int]:
     """Where a text names it other than as the setting, as it is in "pain after surgery"."""
     starts = (start for start, _ in sought.places(text))
-    return [start for start in starts if not _pattern("as-setting").search(text[max(0, start - 50) : start])]
+    return [start for start in starts if not _PATTERNS.as_setting.search(text[max(0, start - 50) : start])]
 
 
 def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
@@ -195,7 +194,7 @@ def _arms_around(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
 
 
 def _rivals(question: Question, text: str, others: list[Arm], arms: list[Arm]) -> list[Arm]:
-    if _pattern("no-treatment").search(question.comparator):
+    if _PATTERNS.no_treatment.search(question.comparator):
         return [arm for arm in others if arm.control] or [
             *{found.arm for found in find_mentions(text, arms) if found.arm.control}
         ]
@@ -207,7 +206,7 @@ def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
     taken = find_mentions(text, arms)
     names: dict[str, dict[str, None]] = {}
     known = [term for term in terms.find_terms(text) if term.kind in ("drug", "procedure")]
-    starts = {term.start for term in known if not _pattern("no-arm").fullmatch(text[term.start : term.end])}
+    starts = {term.start for term in known if not _PATTERNS.no_arm.fullmatch(text[term.start : term.end])}
     for term in known:
         free = not any(found.start < term.end and term.start < found.end for found in taken)
         # Of "needle acupuncture", only the second word names the treatment.

@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from evidenceqa import terms
-from evidenceqa.patterns import pattern, pattern_sources
+from evidenceqa.patterns import Patterns
 from evidenceqa.terms.words import WORD
 from evidenceqa.text.stems import stem
 
 Place = tuple[int, int]
 
-_pattern = partial(pattern, "screening")
+_PATTERNS = Patterns("screening", ignore_case=True)
 _covers = lru_cache(maxsize=1 << 14)(terms.covers)
 _NEAR = 45  # characters between the words of one name: "blue and red light"
 _NAMED_KINDS = ("disease", "drug", "procedure", "chemical", "test", "function", "organism")
@@ -64,7 +64,7 @@ class Sought:
     def opposed(self, text: str) -> bool:
         """Whether the text has "chronic" in the place of its "acute", or the like."""
         asked, written = _stems(self.phrase), _stems(text)
-        pairs = (map(stem, pair.split()) for pair in pattern_sources("screening")["opposites"].split("|"))
+        pairs = (map(stem, pair.split()) for pair in _PATTERNS.source("opposites").split("|"))
         return any(own in asked and own not in written and other in written for own, other in pairs)
 
     def _spelled_out(self, text: str) -> list[Place]:
@@ -84,15 +84,15 @@ def seek(phrase: str) -> Sought:
     [(0, 8)]
     """
     whole = terms.lookup(phrase) or " plus " in phrase
-    options = [phrase] if whole else _pattern("alternatives").split(phrase)
+    options = [phrase] if whole else _PATTERNS.alternatives.split(phrase)
     # "Antibiotic prophylaxis" is a concept of its own, and is also met by any antibiotic.
-    options += [core for each in options if terms.lookup(core := _pattern("last-idle").sub("", each))]
+    options += [core for each in options if terms.lookup(core := _PATTERNS.last_idle.sub("", each))]
     return Sought(phrase, tuple(dict.fromkeys(filter(None, map(_elements, options)))))
 
 
 def _elements(phrase: str) -> tuple[_Element, ...]:
     named = [term for term in terms.find_terms(phrase) if term.kind in _NAMED_KINDS]
-    named = [term for term in named if not _pattern("idle").fullmatch(phrase[term.start : term.end])]
+    named = [term for term in named if not _PATTERNS.idle.fullmatch(phrase[term.start : term.end])]
     elements = {
         term.concept: _Element(_telling(phrase[term.start : term.end]), term.concept, term.kind)
         for term in named
@@ -102,7 +102,7 @@ def _elements(phrase: str) -> tuple[_Element, ...]:
     ]
     if not named and len(words) <= 3 and any(len(word[0]) == 1 and word[0] != "a" for word in words):
         return (_Element(tuple(word[0] for word in words), kind="label"),)  # "drug A"
-    plain = [word[0] for word in words if word[0] != "plus" and not _pattern("idle").fullmatch(word[0])]
+    plain = [word[0] for word in words if word[0] != "plus" and not _PATTERNS.idle.fullmatch(word[0])]
     # "premenstrual syndrome PMS" names one thing twice, and an unknown short form adds nothing.
     plain = [word for word in plain if not (named and word.isupper())]
     if not (elements or plain):
@@ -116,7 +116,7 @@ def _elements(phrase: str) -> tuple[_Element, ...]:
 def _telling(name: str) -> tuple[str, ...]:
     """The words by which a concept is found where the table misses it. A short form has none."""
     words = WORD.findall(name)
-    kept = [word for word in words if not _pattern("grade").fullmatch(word)]
+    kept = [word for word in words if not _PATTERNS.grade.fullmatch(word)]
     return () if name.isupper() and len(name) < 5 else tuple(map(_stem, kept or words))
 
 
@@ -189,12 +189,12 @@ def _kinship(element: _Element, text: str) -> float:
             name = text[term.start : term.end]
             if len(element.stems) > 1 and _telling(name)[-1:] == element.stems[-1:]:
                 return 0.5
-            if _covers(term.concept, element.concept) and not _pattern("catch-all").search(term.concept):
+            if _covers(term.concept, element.concept) and not _PATTERNS.catch_all.search(term.concept):
                 return 0.5
     return 0.0
 
 
 @cache
 def _measures(outcome: str) -> list[re.Pattern[str]]:
-    names = [name.removeprefix("asks-") for name in pattern_sources("screening") if name.startswith("asks-")]
-    return [_pattern(f"tells-{name}") for name in names if _pattern(f"asks-{name}").search(outcome)]
+    names = [name.removeprefix("asks_") for name in _PATTERNS.names("asks_")]
+    return [_PATTERNS[f"tells_{name}"] for name in names if _PATTERNS[f"asks_{name}"].search(outcome)]

@@ -1,10 +1,9 @@
 """Whether a study is of the asked condition, people and outcome."""
 
 import re
-from functools import partial
 
 from evidenceqa import terms
-from evidenceqa.patterns import pattern, pattern_sources
+from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.study import read_study
 from evidenceqa.records import Record
@@ -19,7 +18,7 @@ OTHER_ROUTE = "given by another route"
 OTHER_OUTCOME = "does not report the asked outcome"
 UNNAMED_CONDITION = "does not name the condition"
 
-_pattern = partial(pattern, "screening")
+_PATTERNS = Patterns("screening", ignore_case=True)
 
 
 def mismatch(question: Question, record: Record) -> str:
@@ -33,9 +32,9 @@ def mismatch(question: Question, record: Record) -> str:
         return OTHER_ROUTE
     if question.outcome and not seek(question.outcome).reported(text):
         return OTHER_OUTCOME
-    if _pattern("prevention").search(question.text) and " or treat" not in question.text:
-        treats = _pattern("acute-treatment").search(focus) and not _pattern("prevention").search(focus)
-        if question.open and (treats or not _pattern("preventive").search(text)):
+    if _PATTERNS.prevention.search(question.text) and " or treat" not in question.text:
+        treats = _PATTERNS.acute_treatment.search(focus) and not _PATTERNS.prevention.search(focus)
+        if question.open and (treats or not _PATTERNS.preventive.search(text)):
             return NOT_PREVENTION
     return ""
 
@@ -59,7 +58,7 @@ def is_brief(record: Record) -> bool:
 
 
 def _family(prefix: str) -> list[re.Pattern[str]]:
-    return [_pattern(name) for name in pattern_sources("screening") if name.startswith(f"{prefix}-")]
+    return [_PATTERNS[name] for name in _PATTERNS.names(f"{prefix}_")]
 
 
 def _focus(record: Record) -> str:
@@ -104,8 +103,8 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
 def _names_a_condition(text: str, subject: str) -> bool:
     """Whether a text names a disease, beyond the symptoms and events that any trial may count."""
     diseases = (term for term in terms.find_terms(text) if term.kind == "disease")
-    return bool(_pattern("having").search(subject)) or any(
-        not _pattern("symptom").fullmatch(text[term.start : term.end]) for term in diseases
+    return bool(_PATTERNS.having.search(subject)) or any(
+        not _PATTERNS.symptom.fullmatch(text[term.start : term.end]) for term in diseases
     )
 
 
@@ -116,8 +115,8 @@ def _other_people(question: Question, record: Record, text: str) -> bool:
     described = record.title or read_study(record).population
     if asked and described and not any(group.search(text) for group in asked):
         return True
-    adults = _pattern("adults")
+    adults = _PATTERNS.adults
     if not asked and adults.search(question.text) and not adults.search(text):
-        return bool(_pattern("people-children").search(record.title))
+        return bool(_PATTERNS.people_children.search(record.title))
     named = [term for term in terms.find_terms(question.population) if term.kind == "disease"]
     return any(seek(question.population[term.start : term.end]).share(text) < 0.5 for term in named)

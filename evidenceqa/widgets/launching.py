@@ -56,9 +56,14 @@ def serve_app(options: Sequence[str] = ()) -> None:
     from voila.app import Voila
 
     class App(Voila):
+        # Voilà leaves the token out of the address that it prints, and of the one that it opens.
+        @property
+        def display_url(self) -> str:
+            return f"{self.connection_url}?token={self.identity_provider.token}"
+
         def launch_browser(self) -> None:
-            # Voilà's own opener leaves out the token. A file keeps it out of the list of processes.
-            address = escape(f"{self.connection_url}?token={self.identity_provider.token}")
+            # A file keeps the token out of the list of processes.
+            address = escape(self.display_url)
             page = f'<meta http-equiv="refresh" content="0;url={address}"><a href="{address}">Open</a>'
             opener = write_whole(Path(self.connection_dir) / "open.html", page)
             threading.Thread(target=webbrowser.open, args=(opener.as_uri(),), daemon=True).start()

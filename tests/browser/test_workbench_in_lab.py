@@ -144,14 +144,14 @@ def test_a_12_mb_upload_is_read_to_its_end(opened, panel):
 
 def test_a_search_can_fail_be_cancelled_and_then_succeed(opened, panel, pubmed):
     pubmed.records["501"] = trial_record()
-    pubmed.replies.append(Reply(body="<eSearchResult><ERROR>Backend down</ERROR></eSearchResult>"))
+    pubmed.replies += [Reply(body="<eSearchResult><ERROR>Backend down</ERROR></eSearchResult>")] * 4
     panel.get_by_label("Question", exact=True).fill(TRIAL_QUESTION)
     press(panel, "Sample")
     press(panel, "Ask PubMed instead")
     expect(panel.get_by_role("alert")).to_contain_text("search failed")
     expect(panel.locator(".eq-answer")).to_have_count(0)
 
-    pubmed.replies.append(Reply(silent=True))
+    pubmed.replies[:] = [Reply(silent=True)]
     press(panel, "Ask")
     expect(panel.get_by_role("button", name="Ask", exact=True)).to_be_disabled()
     while pubmed.replies:

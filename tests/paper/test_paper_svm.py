@@ -5,7 +5,14 @@ from sklearn.model_selection import cross_val_predict
 
 import evidenceqa as eq
 from evidenceqa.reading.paper import explain, load_svm
-from evidenceqa.reading.paper.features import bigrams, categories, change_phrases, negations, tokenize, unigrams
+from evidenceqa.reading.paper.features import (
+    bigrams,
+    categories,
+    change_phrases,
+    negations,
+    tokenize,
+    unigrams,
+)
 from evidenceqa.reading.paper.transformers import make_features, make_svm, to_arrays
 
 FRAMES = {

@@ -57,7 +57,9 @@ def test_the_paper_s_features_follow_its_definitions():
 def test_the_forest_gives_scikit_learn_s_values():
     rng = np.random.default_rng(0)
     matrix = rng.normal(size=(300, 5)).astype(np.float32)
-    trees = ExtraTreesRegressor(8, min_samples_leaf=3, random_state=0).fit(matrix, matrix[:, 0] > matrix[:, 1])
+    trees = ExtraTreesRegressor(8, min_samples_leaf=3, random_state=0).fit(
+        matrix, matrix[:, 0] > matrix[:, 1]
+    )
     np.testing.assert_allclose(to_forest(trees).predict(matrix), trees.predict(matrix), atol=0.02)
 
 

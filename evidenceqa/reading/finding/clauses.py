@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.comparison import Comparison, read_comparison, read_comparisons
 from evidenceqa.reading.finding.query import WORD, Query, word_stem
-from evidenceqa.reading.patterns import Patterns, fold
+from evidenceqa.text.folding import fold
 
 Features = dict[str, float]
 

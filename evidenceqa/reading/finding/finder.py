@@ -8,14 +8,15 @@ from typing import Literal, NamedTuple
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import MODELS
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.finding.clauses import Clause, Features, list_clauses, rank_features
 from evidenceqa.reading.finding.query import Query, is_studied, make_query
 from evidenceqa.reading.finding.signals import difference_features, direction_features
 from evidenceqa.reading.parts import infer_parts
-from evidenceqa.reading.patterns import Patterns, fold
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import read_study
 from evidenceqa.records import Record
+from evidenceqa.text.folding import fold
 from evidenceqa.text.sentences import Span, split_sentences
 
 Direction = Literal["higher", "lower", "no clear difference", "not reported"]

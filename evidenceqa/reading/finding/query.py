@@ -6,12 +6,13 @@ from functools import cache
 from itertools import combinations
 
 from evidenceqa.locations import word_list
-from evidenceqa.reading.patterns import Patterns, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.study.mentions import find_mentions
 from evidenceqa.reading.study.treatments import name_words
 from evidenceqa.records import Record
 from evidenceqa.terms import abbreviations, american, find_terms, synonyms
+from evidenceqa.text.folding import fold
 from evidenceqa.text.stems import stem
 
 _PATTERNS = Patterns("finding")

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.comparison import Comparison, find_mentions
 from evidenceqa.reading.finding.clauses import Clause, Features
 from evidenceqa.reading.finding.query import Query
-from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
 from evidenceqa.reading.wordmodel import word_terms
 from evidenceqa.text.effects import RATIOS, Effect, read_effects
+from evidenceqa.text.folding import blank_brackets, fold
 from evidenceqa.text.numbers import find_p_values
 
 _PATTERNS = Patterns("finding")

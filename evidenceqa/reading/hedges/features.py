@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from evidenceqa.patterns import pattern
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.hedges.candidates import EDGE, Candidate, word_class
 
+_REFERENCES = Patterns("hedge-references", ignore_case=True)
 _REACH = 25
 _VERBS = frozenset({"be", "have", "do", "modal", "stay", "verbs"})
 _BREAKS = frozenset({",", ";", ":", "(", ")", "[", "]", "and", "or", "but", "because", "which", "including"})
@@ -152,7 +153,7 @@ def _last_word(words: Sequence[str], after: int) -> int:
         opened = (
             max((index for index in range(after, last) if words[index] == opener), default=0) if opener else 0
         )
-        if not opened or not pattern("hedge-references", "reference").match(" ".join(words[opened:last])):
+        if not opened or not _REFERENCES.reference.match(" ".join(words[opened:last])):
             break
         last = opened
     return last

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from evidenceqa.reading.patterns import Patterns, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.report import Report
 from evidenceqa.reading.study.treatments import Treatment, name_words
+from evidenceqa.text.folding import fold
 
 _PATTERNS = Patterns("arms")
 

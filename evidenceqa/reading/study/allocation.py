@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.model import Phrase
 from evidenceqa.reading.study.report import Passage, Report
 from evidenceqa.terms import find_terms

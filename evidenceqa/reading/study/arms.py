@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.aliases import find_aliases
 from evidenceqa.reading.study.allocation import Allocation, Item, list_allocations, read_shared
 from evidenceqa.reading.study.counts import count_value
@@ -10,6 +10,7 @@ from evidenceqa.reading.study.mentions import find_mentions
 from evidenceqa.reading.study.model import Arm, Phrase
 from evidenceqa.reading.study.report import Report
 from evidenceqa.reading.study.treatments import Treatment, name_words, read_treatment
+from evidenceqa.text.folding import fold
 
 _PATTERNS = Patterns("arms")
 _MOST_ARMS = 6

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evidenceqa.locations import word_list
-from evidenceqa.reading.patterns import Patterns
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.model import DESIGNS, Design
 from evidenceqa.reading.study.report import Report
 from evidenceqa.reading.wordmodel import load_word_model, word_terms
@@ -67,7 +67,7 @@ def weigh_cues(report: Report) -> NDArray[np.float64]:
     for cue in _cues():
         if cue.in_doubt and np.diff(np.sort(total))[-1] >= _SETTLED:
             break
-        if zones[cue.zone] and getattr(_PATTERNS, cue.pattern).search(zones[cue.zone]):
+        if zones[cue.zone] and _PATTERNS[cue.pattern].search(zones[cue.zone]):
             total += cue.weights
     return total
 

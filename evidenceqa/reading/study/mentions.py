@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.model import Arm
+from evidenceqa.text.folding import blank_brackets, fold
 
 _PATTERNS = Patterns("comparison")
 _TOKEN = re.compile(r"[^\W_]+|[+/]")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evidenceqa.reading.patterns import Patterns
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.model import Count, Phrase
 from evidenceqa.reading.study.report import Passage, Report
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns, blank_brackets, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.model import Phrase
 from evidenceqa.records import Record
+from evidenceqa.text.folding import blank_brackets, fold
 from evidenceqa.text.sentences import Part, split_sentences
 
 _PATTERNS = Patterns("common")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.counts import count_value
 from evidenceqa.reading.study.model import Count
 from evidenceqa.reading.study.report import Passage, Report

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from evidenceqa.reading.patterns import Patterns
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.report import Report
 
 _PATTERNS = Patterns("standing")

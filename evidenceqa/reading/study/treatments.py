@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from evidenceqa.reading.patterns import Patterns, fold
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.allocation import Item
 from evidenceqa.reading.study.model import Phrase
 from evidenceqa.terms import find_terms
+from evidenceqa.text.folding import fold
 
 _PATTERNS = Patterns("arms")
 _WORD = re.compile(r"[^\W_]+")

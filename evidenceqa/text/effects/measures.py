@@ -2,14 +2,15 @@
 
 import math
 import re
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
-from evidenceqa.patterns import pattern, pattern_sources
+from evidenceqa.patterns import Patterns
 from evidenceqa.text.effects.effect import RATIOS, Effect
 from evidenceqa.text.numbers import Number
 
-wording = partial(pattern, "effects")
+WORDING = Patterns("effects", ignore_case=True)
+_MEASURES = Patterns("measures", ignore_case=True)
 
 
 class Name(NamedTuple):
@@ -19,19 +20,19 @@ class Name(NamedTuple):
 
     def adjoins(self, text: str, number: Number) -> bool:
         """Whether the text reads "RR 0.8" or "the risk ratio for gout was 0.8"."""
-        return wording("name-to-number").fullmatch(text, self.end, number.start) is not None
+        return WORDING.name_to_number.fullmatch(text, self.end, number.start) is not None
 
 
 @cache
 def _names() -> re.Pattern[str]:
-    choices = "|".join(f"({source})" for source in pattern_sources("measures").values())
+    choices = "|".join(f"({_MEASURES.source(name)})" for name in _MEASURES.names())
     return re.compile(rf"(?<![a-z])(?:{choices})(?![a-z])", re.IGNORECASE)
 
 
 def find_names(text: str, start: int = 0, end: int | None = None) -> list[Name]:
-    entries = list(pattern_sources("measures"))
+    entries = _MEASURES.names()
     return [
-        Name(*match.span(), entries[(match.lastindex or 1) - 1].partition("-")[0].upper())
+        Name(*match.span(), entries[(match.lastindex or 1) - 1].partition("_")[0].upper())
         for match in _names().finditer(text, start, len(text) if end is None else end)
     ]
 
@@ -63,7 +64,7 @@ class Setting(NamedTuple):
 
     @property
     def percent(self) -> bool:
-        return wording("percent").match(self.after) is not None
+        return WORDING.percent.match(self.after) is not None
 
 
 def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: Setting) -> str:
@@ -74,7 +75,7 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
 
     if named == "RR" and setting.percent and "reduction" in setting.lead_in:
         return "RRR"
-    if named == "DIFFERENCE" and wording("multiple").match(setting.after):
+    if named == "DIFFERENCE" and WORDING.multiple.match(setting.after):
         return "OTHER"
     if named == "DIFFERENCE":
         if not adjoining and like_ratio and previous and previous.measure in RATIOS:
@@ -91,11 +92,11 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
             return previous.measure
     elif previous and (setting.percent or not setting.previous_in_percent):
         return previous.measure
-    rate = wording("per-thousand").search(setting.before)
+    rate = WORDING.per_thousand.search(setting.before)
     if (
         like_ratio
         and not rate
-        and (wording("no-unit").match(setting.after) or wording("multiple").match(setting.after))
+        and (WORDING.no_unit.match(setting.after) or WORDING.multiple.match(setting.after))
     ):
         # Many journals name the ratio once, at its first use.
         ratios = [name.measure for name in find_names(setting.earlier) if name.measure in RATIOS]
@@ -108,11 +109,11 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
 
 def _kind_of_difference(setting: Setting) -> str:
     """A difference in per cent is one of risks, unless the last thing named is measured in per cent."""
-    two_rates = setting.before.count("%") >= 2 and wording("no-unit").match(setting.after)
+    two_rates = setting.before.count("%") >= 2 and WORDING.no_unit.match(setting.after)
     if not (setting.percent or two_rates or "percentage point" in setting.before[-60:] + setting.after):
         return "MD"
     quantity, share = (
-        max((match.end() for match in wording(kind).finditer(setting.lead_in)), default=-1)
+        max((match.end() for match in WORDING[kind].finditer(setting.lead_in)), default=-1)
         for kind in ("quantity", "share")
     )
     return "MD" if quantity >= 0 and (share < 0 or quantity > share + 40) else "RD"
@@ -122,20 +123,20 @@ def _unnamed(effect: Effect, setting: Setting) -> str:
     before, after = setting.before, setting.after
     if after.startswith(" percentage point"):
         return _kind_of_difference(setting)
-    if wording("per-thousand").match(after) and wording("change").search(before):
+    if WORDING.per_thousand.match(after) and WORDING.change.search(before):
         return "RD"
-    if effect.estimate > 1 and wording("to-prevent-one").search(before[-40:] + after):
+    if effect.estimate > 1 and WORDING.to_prevent_one.search(before[-40:] + after):
         return "NNT"
-    if wording("efficacy").search(before) or wording("efficacy").search(before + after):
+    if WORDING.efficacy.search(before) or WORDING.efficacy.search(before + after):
         return "RRR"
-    if setting.percent and (effect.low or 0) < 0 and wording("controlled").search(before[-70:]):
-        return "MD" if wording("quantity").search(before) else _kind_of_difference(setting)
+    if setting.percent and (effect.low or 0) < 0 and WORDING.controlled.search(before[-70:]):
+        return "MD" if WORDING.quantity.search(before) else _kind_of_difference(setting)
     if setting.percent:
         follows = after[:28].partition("(")[0] + setting.beyond[:12]
-        by = before.endswith("by ") and not wording("share-of-people").match(after)
-        if not (by or wording("change").search(follows) or wording("changed-risk").search(before)):
+        by = before.endswith("by ") and not WORDING.share_of_people.match(after)
+        if not (by or WORDING.change.search(follows) or WORDING.changed_risk.search(before)):
             return "OTHER"
-        return "RRR" if wording("event").search(before + after) else "MD"
-    changed = wording("change").search(before[-110:] + after[:40]) or (effect.low or 0) < 0
-    one_arm = wording("one-arm").search(before[-40:]) or wording("one-arm").search(setting.beyond[:25])
-    return "MD" if changed and not one_arm and not wording("multiple").match(after) else "OTHER"
+        return "RRR" if WORDING.event.search(before + after) else "MD"
+    changed = WORDING.change.search(before[-110:] + after[:40]) or (effect.low or 0) < 0
+    one_arm = WORDING.one_arm.search(before[-40:]) or WORDING.one_arm.search(setting.beyond[:25])
+    return "MD" if changed and not one_arm and not WORDING.multiple.match(after) else "OTHER"

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from evidenceqa.text.effects.effect import RATIOS, Effect
 from evidenceqa.text.effects.measures import (
+    WORDING,
     Setting,
     choose_measure,
     find_names,
     last_name,
     off_log_centre,
-    wording,
 )
 from evidenceqa.text.numbers import (
     MARKER,
@@ -36,7 +36,7 @@ def read_effects(text: str, start: int = 0, end: int | None = None) -> tuple[Eff
     ('HR', 0.84, 0.54, 1.29, 0.4)
     """
     sentence = text[start:end]
-    if not _DIGIT.search(sentence) or not wording("worth-reading").search(sentence):
+    if not _DIGIT.search(sentence) or not WORDING.worth_reading.search(sentence):
         return ()
     effects: list[Effect] = []
     for interval in find_intervals(sentence):
@@ -98,7 +98,7 @@ def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Num
     """The number that an interval belongs to: the one beside it, or else the nearest at its centre."""
 
     def follows(kind: str, number: Number) -> bool:
-        return wording(kind).search(text, max(0, number.start - 10), number.start) is not None
+        return WORDING[kind].search(text, max(0, number.start - 10), number.start) is not None
 
     taken = [(first + p.start, first + p.end) for p in find_p_values(text[first : interval.start])]
     taken += [marker.span() for marker in MARKER.finditer(text, first, interval.start)]
@@ -107,12 +107,12 @@ def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Num
         for number in find_numbers(text, first, interval.start)
         if not any(start <= number.start < end for start, end in taken)
         and not follows("bookkeeping", number)
-        and not (follows("occasion", number) and wording("period").match(text, number.end))
+        and not (follows("occasion", number) and WORDING.period.match(text, number.end))
     ]
     if not numbers:
         return None
     last, (low, high) = numbers[-1], sorted((interval.low, interval.high))
-    beside = wording("unit-only").fullmatch(text, last.end, interval.start) is not None
+    beside = WORDING.unit_only.fullmatch(text, last.end, interval.start) is not None
     if beside and low <= last.value <= high:
         return last
     if interval.marked and (name := last_name(text, first, last.start)) and name.adjoins(text, last):
@@ -122,7 +122,7 @@ def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Num
 
     def off_centre(number: Number) -> float:
         # A reduction of 48% is a ratio of 0.52, and it is the ratio that lies in the middle.
-        reduction = wording("percent").match(text, number.end) and high < 100
+        reduction = WORDING.percent.match(text, number.end) and high < 100
         as_ratio = off_log_centre(100 - number.value, 100 - high, 100 - low) if reduction else math.inf
         return min(_off_centre(number.value, low, high), as_ratio)
 
@@ -146,7 +146,7 @@ def _off_centre(value: float, low: float, high: float) -> float:
 
 def _is_bare_interval(text: str, first: int, number: Number, interval: Interval, announced: bool) -> bool:
     """Whether "1.22 (1.09-1.36)" is an interval, and not a range or a list of values."""
-    if wording("spread").search(text, max(first, number.start - 60), interval.end + 12):
+    if WORDING.spread.search(text, max(first, number.start - 60), interval.end + 12):
         return False
     centred = _off_centre(number.value, *sorted((interval.low, interval.high))) < 0.08
     if announced:
@@ -167,7 +167,7 @@ def _bare_ratios(text: str, start: int, end: int, effects: list[Effect]) -> list
         # HR is also the heart rate, and RR the respiratory or the response rate.
         spelled_out = name.end - name.start > 4
         plausible = spelled_out or (number.value < 25 and not text[number.start : number.end].isdigit())
-        measured = wording("measurement").match(text, number.end)
+        measured = WORDING.measurement.match(text, number.end)
         if number.value > 0 and plausible and not measured and name.adjoins(text, number):
             covered.add(number.end - 1)
             ratios.append(
