@@ -9,7 +9,6 @@ The answers quote abstracts, so FILE belongs outside the repository.
 import argparse
 import csv
 import random
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -86,26 +85,13 @@ def write_answers(path: Path, method: str) -> None:
     print(f"{quotes} quotes from {len(pool):,} abstracts are in {path}")
 
 
-def time_edits() -> None:
-    answer = eq.ask("What works for migraine?", fetch_cohen("Triptans"), limit=200)
-    start = time.perf_counter()
-    lengths = range(100, 1100, 50)
-    for words in lengths:
-        answer.with_length(words).sentences  # noqa: B018
-    each = 1000 * (time.perf_counter() - start) / len(lengths)
-    print(f"A new length, on {len(answer.studies)} studies: {each:.1f} ms")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--answers", type=Path, metavar="FILE")
     parser.add_argument("--method", default="default", choices=["default", "paper"])
-    parser.add_argument("--edits", action="store_true", help="also time a new length on 200 studies")
     options = parser.parse_args()
     head_to_head(options.method)
     if options.answers:
         write_answers(options.answers, options.method)
-    if options.edits:
-        time_edits()

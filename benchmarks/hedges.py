@@ -1,6 +1,6 @@
-"""The hedge detector beside an n-gram classifier from scikit-learn. Run: python benchmarks/hedges.py
+"""The hedge detector beside medspaCy and an n-gram classifier. Run: python benchmarks/hedges.py
 
-Both train on BioScope's abstracts and the clinical training split, and on none of the nine articles.
+Ours and the classifier train on BioScope's abstracts and the clinical training split alone.
 Speed is the best of three runs over the clinical test sentences, on one core, with loading left out.
 """
 
@@ -26,6 +26,25 @@ def per_second(judge, texts):
     return len(texts) / min(times)
 
 
+def medspacy_context():
+    """ConText's own cues of uncertain and hypothetical findings, where medspaCy is installed."""
+    try:
+        import medspacy
+        from loguru import logger
+    except ImportError:
+        print("medspaCy is not installed, so it is left out. It needs an environment with numpy<2.")
+        return {}
+    logger.remove()
+    nlp = medspacy.load(medspacy_enable=["medspacy_context"])
+    nlp.add_pipe("sentencizer", first=True)
+    kinds = ("POSSIBLE_EXISTENCE", "HYPOTHETICAL")
+    return {
+        "medspaCy ConText": lambda texts: [
+            any(cue.category in kinds for cue in doc._.context_graph.modifiers) for doc in nlp.pipe(texts)
+        ]
+    }
+
+
 def main():
     marked, flagged = fetch_bioscope("abstracts"), fetch_flagged()
     detector, keywords = fit_detector(marked, flagged), load_keywords()
@@ -38,6 +57,7 @@ def main():
         "default, cues and scopes": lambda texts: [bool(detector.find_cues(t, 0, len(t))) for t in texts],
         "keyword list": lambda texts: [keywords.is_hedged(text) for text in texts],
         "scikit-learn L1 maxent": peer.predict,
+        **medspacy_context(),
     }
     clinical = [(s.text, "h" in s.flags) for abstract in fetch_abstracts("test") for s in abstract.sentences]
     articles = [(sentence.text, sentence.hedged) for sentence in fetch_bioscope("flybase", "bmc")]

@@ -124,10 +124,14 @@ def compare(path: Path) -> None:
     print(f"| {name} | {ours:,.0f} | {peer} | {cells} |")
 
 
-if __name__ == "__main__":
+def main(paths=()) -> None:
     print(
         "| Records a second | evidenceqa | Peer | Peer alone | Peer, making records |\n|---|---|---|---|---|"
     )
     with tempfile.TemporaryDirectory() as folder:
-        for path in list(map(Path, sys.argv[1:])) or write_samples(Path(folder)):
+        for path in list(map(Path, paths)) or write_samples(Path(folder)):
             compare(path)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

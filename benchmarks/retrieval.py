@@ -87,8 +87,6 @@ def main():
     quality("Abstracts alone", topics, [replace(record, title="") for record in pool])
     crowd = list({record.pmid: record for record in [*fetch_cohen(), *pool]}.values())
     quality("Among Cohen's abstracts too", topics, crowd)
-    for records in (pool[:100], crowd):
-        speed([topic.question for topic in topics[:20]], records)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,9 @@
-"""The summariser beside the paper's method and sumy. Run: python benchmarks/summaries.py [quality|speed]
+"""Our summaries beside the paper's and sumy's, on the test topics. Run: python benchmarks/summaries.py
 
-Quality is on the 40 test topics, through eq.summarize and eq.evaluate. sumy gets our sentences, a Snowball
-stemmer and its own stop words, so it needs no NLTK data. Speed is for abstracts that neither side has seen,
-from the raw text, after one call that loads the models; ours includes labelling the chosen sentences.
+sumy gets our sentences, a Snowball stemmer and its own stop words, so it needs no NLTK data.
 """
 
 import re
-import statistics
-import sys
-import time
 
 from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
 from sumy.nlp.stemmers import Stemmer
@@ -19,10 +14,8 @@ from sumy.summarizers.text_rank import TextRankSummarizer
 from sumy.utils import get_stop_words
 
 import evidenceqa as eq
-from evidenceqa.datasets.abstracts import fetch_cohen
 from evidenceqa.evaluation import fetch_topics
 from evidenceqa.selection.pool import Pool
-from evidenceqa.selection.scoring import score_records
 
 RATIOS = (0.1, 0.2, 0.3, 0.4)
 PEERS = {
@@ -31,7 +24,6 @@ PEERS = {
     "sumy LSA": LsaSummarizer,
     "sumy Luhn": LuhnSummarizer,
 }
-QUESTION = "Do ACE inhibitors reduce mortality in heart failure?"
 
 
 class Words:
@@ -79,36 +71,5 @@ def quality():
             print(result.survival_table(ratio=0.2))
 
 
-def seconds(function, *arguments):
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
-
-
-def speed():
-    records = fetch_cohen("ACEInhibitors", "BetaBlockers", "Statins")
-    batches = [records[start : start + 50] for start in range(0, 550, 50)]
-    runs = {
-        "eq.summarize": lambda batch: eq.summarize(QUESTION, batch, ratio=0.2),
-        "ranking alone": lambda batch: score_records(QUESTION, batch),
-        "sumy TextRank": lambda batch: sumy_scores(TextRankSummarizer, Pool(batch).texts),
-    }
-    for run in runs.values():
-        run(batches[0])
-    # Both sides get the same sentences, and ours goes first, so it is the one that pays for splitting them.
-    shares = {"eq.summarize": batches[1:6], "ranking alone": batches[6:], "sumy TextRank": batches[1:6]}
-    for name, run in runs.items():
-        median = statistics.median(seconds(run, batch) for batch in shares[name])
-        print(f"{name}, 50 abstracts: {median:.3f} s (median of 5)")
-    again = seconds(lambda: eq.summarize(QUESTION, batches[5], ratio=0.1))
-    print(f"The same 50 at a shorter length: {again:.4f} s")
-    for start, count in ((550, 500), (1050, 2000)):
-        batch = records[start : start + count]
-        for method in ("default", "paper"):
-            took = seconds(score_records, QUESTION, batch, method)
-            print(f"Ranking {len(batch)} abstracts, {method}: {took:.2f} s")
-
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["quality", "speed"]:
-        {"quality": quality, "speed": speed}[part]()
+    quality()

@@ -119,7 +119,7 @@ def read_sentences(places: Sequence[tuple[Record, int]], *, method: str = "defau
 def _judge(places: list[tuple[Reading, int]], method: str) -> list[Verdict]:
     if not places:
         return []
-    if method == "paper" or STAND_IN:
+    if method == "paper":
         from evidenceqa.reading.outcomes.by_paper import judge_by_paper
 
         return judge_by_paper([reading.texts[index] for reading, index in places])
@@ -133,6 +133,3 @@ def _as_record(item: object) -> Record:
     if isinstance(item, str):
         return Record(abstract=item)
     raise EvidenceError(f"Cannot analyze {type(item).__name__}. Pass a Record or a text, or a list of them.")
-
-
-STAND_IN = True

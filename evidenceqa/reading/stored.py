@@ -22,9 +22,7 @@ _SIGNED = ("outcomes/calibration.json", "outcomes/context.npz", "hedges.json")
 @cache
 def signature() -> str:
     """Changes whenever the default reader's results may."""
-    digest = hashlib.sha256(
-        b"".join((MODELS / name).read_bytes() for name in _SIGNED if (MODELS / name).exists())
-    )
+    digest = hashlib.sha256(b"".join((MODELS / name).read_bytes() for name in _SIGNED))
     return f"{__version__}+{digest.hexdigest()[:10]}"
 
 

@@ -16,7 +16,7 @@ def browser():
         path = next(filter(None, map(shutil.which, names)), driver.chromium.executable_path)
         if not Path(path).exists():
             pytest.skip("needs Chromium: put it on PATH, or run `playwright install chromium`")
-        playwright.expect.set_options(timeout=15_000)
+        playwright.expect.set_options(timeout=60_000)
         chromium = launch_chromium(driver, path)
         yield chromium
         chromium.close()

@@ -98,7 +98,7 @@ def test_scripts_and_dollars_stay_text(opened, panel):
     opened.page.evaluate("""() => {
         const notebook = jupyterapp.shell.currentWidget.content;
         notebook.model.sharedModel.insertCell(2, {cell_type: "code", source: "workbench.answer"});
-        notebook.model.sharedModel.insertCell(3, {cell_type: "code", source: "%%latex\\\\n$x^2$"});
+        notebook.model.sharedModel.insertCell(3, {cell_type: "code", source: "%%latex\\n$x^2$"});
     }""")
     for index in (2, 3):
         opened.page.evaluate("i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index)
