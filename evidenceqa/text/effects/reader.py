@@ -134,7 +134,7 @@ def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Num
     if central:
         return min(central, key=lambda number: round(off_centre(number), 1))
     # In "2.9% vs 8.4%; 95% CI -8.9 to -2.0" the estimate is not printed. Elsewhere it is misprinted.
-    return last if beside and interval.marked and not follows("second-arm", last) else None
+    return last if beside and interval.marked and not follows("second_arm", last) else None
 
 
 def _off_centre(value: float, low: float, high: float) -> float:

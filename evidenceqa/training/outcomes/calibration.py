@@ -15,10 +15,10 @@ from evidenceqa.training.outcomes.examples import Document
 
 GATE = -3.0
 # By stage and class. A benefit is never settled at the first stage: that is where a harm would slip through.
-_EARLY = [[2.0, 0.97, 0.97, 0.93], [0.98, 0.93, 0.93, 0.88]]
-_SURE = 0.7
+_EARLY = [[2.0, 0.9, 0.9, 0.85], [0.95, 0.85, 0.85, 0.8]]
+_SURE = 0.6
 # The share of true outcomes that should get a confident class. The rest is spent on caution about harms.
-_COVERAGE = 0.78
+_COVERAGE = 0.77
 
 
 class SetAside(NamedTuple):
