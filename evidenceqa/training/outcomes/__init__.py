@@ -11,11 +11,19 @@ from evidenceqa.reading.outcomes.encoder import Encoder
 from evidenceqa.training.outcomes.calibration import GATE, calibrate, read_set_aside
 from evidenceqa.training.outcomes.context import train_context
 from evidenceqa.training.outcomes.counterfactuals import edited, made_up
-from evidenceqa.training.outcomes.examples import Document, Example, further_documents, training_documents
+from evidenceqa.training.outcomes.examples import (
+    Document,
+    Example,
+    further_documents,
+    hard_documents,
+    training_documents,
+)
 from evidenceqa.training.outcomes.vocabulary import prune_vocabulary
 
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+_FIRST_PASSES = (1.0, 0.7, 0.55, 0.45)
+_SECOND_PASSES = (0.7, 0.6, 0.5, 0.4)
 
 
 def train(folder: Path) -> None:
@@ -53,11 +61,26 @@ def train(folder: Path) -> None:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     embeddings, stages = load_pretrained(load_file(base_weights))
-    fine_tune(stages, embeddings[kept], tokenizer, encoder_examples(documents, log_odds, further))
+    first = encoder_examples(documents, log_odds, further)
+    fine_tune(stages, embeddings[kept], tokenizer, first, _FIRST_PASSES)
+
+    documents, further = with_hard_abstracts(documents, further)
+    log_odds = train_context(documents, further, folder / "context.npz")
+    second = encoder_examples(documents, log_odds, further)
+    fine_tune(stages, embeddings[kept], tokenizer, second, _SECOND_PASSES, learnt=first)
     export_encoder(stages, embeddings[kept], tokenizer, folder)
 
     calibration = calibrate(read_set_aside(Encoder(folder), documents, log_odds))
     (folder / "calibration.json").write_text(json.dumps(asdict(calibration)) + "\n", encoding="utf-8")
+
+
+def with_hard_abstracts(
+    documents: list[Document], further: list[Document]
+) -> tuple[list[Document], list[Document]]:
+    """The second round's documents: those that are labelled whole, and the rest."""
+    hard = hard_documents()
+    taken = {document.pmid for document in hard}
+    return [*documents, *hard], [document for document in further if document.pmid not in taken]
 
 
 def encoder_examples(

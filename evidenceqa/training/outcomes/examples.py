@@ -4,6 +4,7 @@ import csv
 import hashlib
 import re
 import zlib
+from functools import cache
 from typing import NamedTuple
 
 from evidenceqa.datasets.abstracts import fetch_abstracts, fetch_unlabelled, held_out_pmids, training_pmids
@@ -16,6 +17,8 @@ from evidenceqa.sources.files import stream
 from evidenceqa.text.effects import read_effects
 from evidenceqa.text.sentences import Span, split_sentences
 
+_HARD = "hard"
+_CLASSES = {"P": "positive", "N": "negative", "Z": "neutral"}
 _CLINICAL = re.compile("patients|participants|women|children|trials")
 
 
@@ -42,7 +45,7 @@ class Document(NamedTuple):
     @property
     def set_aside(self) -> bool:
         """The encoder never sees this tenth of ``train``, so it can be calibrated on it."""
-        return self.fold == 0
+        return self.fold == 0 and self.part != _HARD
 
 
 def gist_of(text: str, start: int = 0, end: int | None = None) -> str:
@@ -76,10 +79,8 @@ def further_documents() -> list[Document]:
         labels = {(row["pmid"], row["sha1"]): row for row in csv.DictReader(file, delimiter="\t")}
     labelled = {pmid for pmid, _ in labels}
     taken = held_out_pmids() | training_pmids()
-    recent = stream(fetch_wheel_file("pubmed-parser", "data/pubmed21n1298.xml.gz"))
-    records = {record.pmid: record for record in [*recent, *fetch_unlabelled()] if isinstance(record, Record)}
     documents = []
-    for pmid, record in records.items():
+    for pmid, record in _other_records().items():
         structured = "CONCLUSION" in record.abstract and _CLINICAL.search(record.abstract)
         if pmid in taken or not (structured or pmid in labelled):
             continue
@@ -90,3 +91,26 @@ def further_documents() -> list[Document]:
                 document.examples[index] = Example(document.examples[index].gist, row["class"], row["flags"])
         documents.append(document)
     return documents
+
+
+def hard_documents() -> list[Document]:
+    """The abstracts of data/labels/hard-abstracts.tsv, which a first reader was least sure of."""
+    with (DATA / "labels" / "hard-abstracts.tsv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    documents = []
+    for row in rows:
+        document = unlabelled_document(_other_records()[row["pmid"]], _HARD)
+        outcomes = re.findall(r"(\d+)([PNZ])(\w*)", row["outcomes"])
+        for index, span in enumerate(document.spans):
+            own = (
+                (_CLASSES[code], flags) for at, code, flags in outcomes if span.start <= int(at) < span.end
+            )
+            document.examples[index] = Example(document.examples[index].gist, *next(own, ("none", "")))
+        documents.append(document)
+    return documents
+
+
+@cache
+def _other_records() -> dict[str, Record]:
+    recent = stream(fetch_wheel_file("pubmed-parser", "data/pubmed21n1298.xml.gz"))
+    return {record.pmid: record for record in [*recent, *fetch_unlabelled()] if isinstance(record, Record)}

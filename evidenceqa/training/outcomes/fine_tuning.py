@@ -16,8 +16,6 @@ from evidenceqa.training.outcomes.examples import Example
 
 log = logging.getLogger(__name__)
 
-# The share of the real examples that each pass takes. Later passes favour those that are not yet learnt.
-_PASSES = (1.0, 0.7, 0.55, 0.45)
 _FRAMES_A_PASS = 1_800
 _BATCH_TOKENS = 900
 _LEARNING_RATE = 1.3e-4
@@ -29,13 +27,18 @@ _HALF_PRECISION = torch.cpu._is_avx512_bf16_supported()
 
 
 def fine_tune(
-    stages: nn.ModuleList, embeddings: Tensor, tokenizer: Tokenizer, examples: Sequence[Example]
+    stages: nn.ModuleList,
+    embeddings: Tensor,
+    tokenizer: Tokenizer,
+    examples: Sequence[Example],
+    passes: Sequence[float],
+    learnt: Sequence[Example] = (),
 ) -> None:
-    """Train ``stages`` in place."""
+    """Train in place. Each pass takes its share of the examples, favouring those not yet learnt."""
     rng = random.Random(0)
     optimizer = _optimizer(stages)
-    last_loss: dict[Example, float] = {}
-    for number, share in enumerate(_PASSES):
+    last_loss = dict.fromkeys(learnt, 0.15)
+    for number, share in enumerate(passes):
         # Weighted sampling without replacement (Efraimidis and Spirakis).
         keys = {
             example: rng.random() ** (1 / (0.15 + min(last_loss.get(example, 1), 1))) for example in examples
@@ -43,7 +46,7 @@ def fine_tune(
         chosen = sorted(keys, key=keys.__getitem__, reverse=True)[: round(share * len(keys))]
         batches = _batches([*chosen, *made_up(_FRAMES_A_PASS, rng)], tokenizer, rng)
         for step, batch in enumerate(batches):
-            done = (sum(_PASSES[:number]) + share * (step + 1) / len(batches)) / sum(_PASSES)
+            done = (sum(passes[:number]) + share * (step + 1) / len(batches)) / sum(passes)
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * min(done / 0.04, (1 - done) / 0.96 + 0.01)
             losses, total = _losses(stages, embeddings, batch)
