@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 
+from evidenceqa import terms
 from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, record_key
 from evidenceqa.answer.priorities import priority
 from evidenceqa.answer.sides import Side, take_side
@@ -155,6 +156,8 @@ def _cautions(study: Study, reports: int) -> Iterator[str]:
 
 def _names(arms: Sequence[Arm]) -> str:
     names = list(dict.fromkeys(arm.name for arm in arms))
+    # "Two triptans, A and B" names two treatments.
+    names = [name for name in names if not any(other in terms.members(name) for other in names)]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

@@ -7,12 +7,14 @@ from dataclasses import replace
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.settings import Settings
 from evidenceqa.question import Question
+from evidenceqa.screening.setting import OTHER_CONDITION
 
 Offer = tuple[int, Quote]  # a study's place, and one of its quotes
 
 # With this many direct studies, indirect ones add nothing that is worth a reader's time.
 _ENOUGH_DIRECT = 3
 _INDIRECT_QUOTES = 3
+_CONTROLLED = ("systematic review", "pooled analysis", "randomised trial", "controlled trial")
 _PAIRED = ("conclusion", "main result")
 _DIRECTIONS = ("harms", "no clear difference", "benefits")
 
@@ -104,9 +106,10 @@ class _Page:
                 if card.is_review
                 else 1
             )
+            fading *= 1 if card.design in _CONTROLLED or self.question.kind == "is it safe" else 0.6
             seen.update([card.treatment, "reviews"] if card.is_review else [card.treatment])
             for turn, quote in enumerate(quotes):
-                valued.append((self._worth((place, quote)) * fading * 0.6**turn, place, quote))
+                valued.append((self._worth((place, quote)) * fading * 0.7**turn, place, quote))
         valued.sort(key=lambda entry: -entry[0])
         return [(place, quote) for _, place, quote in valued]
 
@@ -120,17 +123,19 @@ class _Page:
     def _limit_indirect(self) -> None:
         """Indirect evidence makes up only for what direct evidence lacks, and with few quotes."""
         direct = [card for place, card in enumerate(self.studies) if card.direct and self.offers[place]]
+        safety = self.question.kind == "is it safe"
         wanted = _ENOUGH_DIRECT - sum(
             _ENOUGH_DIRECT if card.design == "systematic review" else 1 for card in direct
         )
         for place, card in enumerate(self.studies):
             if not card.direct and not card.restored and self.offers[place]:
                 wanted -= 1
-                self.offers[place] = self.offers[place][:_INDIRECT_QUOTES] if wanted >= 0 else []
+                most = 1 if card.indirect == OTHER_CONDITION and not safety else _INDIRECT_QUOTES
+                self.offers[place] = self.offers[place][:most] if wanted >= 0 else []
 
     def _worth(self, offer: Offer) -> float:
         place, quote = offer
-        return quote.priority * (1.0 if self.studies[place].direct else 0.5) * 10 / (10 + place)
+        return quote.priority * (1.0 if self.studies[place].direct else 0.5) * 7 / (7 + place)
 
     def _companions(self, place: int, quote: Quote) -> list[Quote]:
         quotes = self.offers[place]

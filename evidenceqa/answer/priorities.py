@@ -25,8 +25,10 @@ def priority(
             return 0.0  # the card gives the design, and a review's search tells a doctor nothing
         if quote.role == "limits":
             weighs = _PATTERNS.lacking.search(quote.text) or _PATTERNS.quality.search(quote.text)
-            worth += 0.2 * bool(weighs) + 0.25 * (quote.part == "conclusions")
+            worth += 0.2 * bool(weighs) + 0.35 * (quote.part == "conclusions")
         return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
+    if _PATTERNS.money.search(quote.text) and "cost" not in question.text:
+        return 0.0
     safety = question.kind == "is it safe"
     if safety and not (quote.on_outcome or quote.section in ("side effects", "harms")):
         return 0.0 if quote.section == "benefits" or question.outcome else 0.1
@@ -34,7 +36,7 @@ def priority(
     worth += 0.6 * (max(quote.probabilities) - 0.8)  # of two results, show the one that is more surely marked
     worth += 0.5 * (review and quote.role == "conclusion")
     worth += 0.2 * named + 0.15 * bool(quote.comparator) + 0.4 * rival
-    worth += (0.8 if question.outcome else 0.1) * quote.on_outcome
+    worth += (0.8 if question.outcome else 0.2) * quote.on_outcome
     worth += 0.15 * bool(_PATTERNS.primary.search(quote.text))
     if quote.section == "side effects":
         worth += (0.5 if safety else -0.35) + 0.15 * (quote.detail != "listed")

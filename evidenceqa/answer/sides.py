@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from evidenceqa import terms
 from evidenceqa.answer.card import Detail, Section
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
@@ -23,6 +24,8 @@ _SECTIONS: dict[str, Section] = {
     "neutral": "no clear difference",
 }
 _SIDE_EFFECTS: dict[str, Detail] = {"positive": "fewer", "negative": "more", "neutral": "similar"}
+# A direction needs more than a confident class, and most where another arm's harm becomes a benefit.
+_SURE, _SURE_TO_TURN = 0.75, 0.95
 _TURNED = {"positive": "negative", "negative": "positive", "neutral": "neutral"}
 
 
@@ -50,7 +53,7 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
         claim = replace(claim, kind="between")
     mentions = find_mentions(sentence.text, cast.arms)
     named = {mention.arm for mention in mentions}
-    own, against, turned, certain = _stance(question, claim, named, study, cast)
+    own, against, turned, certain = _stance(question, sentence.text, claim, mentions, study, cast)
     if not own or (study.review and not question.open and _only_combined(sentence.text, mentions, own)):
         return Side("context")
     # A control that the study's arms do not include goes by the sentence's own word for it.
@@ -60,41 +63,82 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     polarity, confident = _polarity(sentence, claim)
     polarity = _TURNED[polarity] if turned else polarity
     # That no difference was found holds for both arms, whichever the sentence is about.
-    symmetric = polarity == "neutral" and claim.kind == "between" and len(cast.tested) == 2
-    sure = confident and (certain or symmetric)
-    sure = sure and not _out_of_order(sentence.text, claim, mentions)
-    if polarity != "neutral" and any(not arm.control for arm in claim.references):
-        # Bare figures for two treatments do not say whether more is better.
-        sure = sure and (sentence.adverse or bool(_PATTERNS.decides.search(sentence.text)))
+    symmetric = polarity == "neutral" and claim.kind == "between" and (len(cast.tested) == 2 or not named)
+    sure = confident and (certain or symmetric) and not _out_of_order(sentence.text, claim, mentions)
+    sure = sure and not _misses_an_arm(sentence.text, side)
+    if polarity != "neutral":
+        sure = sure and _states_direction(sentence, claim, turned and polarity == "positive")
     compared = claim.kind == "between" and not claim.same_arm
     if sentence.adverse:
-        detail = _SIDE_EFFECTS[polarity] if sure and compared else "listed"
+        # In "safe and more effective", the comparison is not of the side effects.
+        of_harms = (
+            compared and study.design not in _UNCONTROLLED and not _PATTERNS.efficacy.search(sentence.text)
+        )
+        detail = _SIDE_EFFECTS[polarity] if sure and of_harms else "listed"
         return side._replace(section="side effects", detail=detail, against=against if compared else ())
     if not sure or claim.same_arm or _contradicted(sentence):
         return side._replace(detail="within one arm" if claim.kind == "within" else "")
     if _PATTERNS.non_inferior.search(sentence.text):
         return _non_inferior(side, sentence, turned)
-    if study.design in _UNCONTROLLED and not claim.references:
+    if not claim.references and _has_one_arm(sentence, study):
         return side._replace(section=_SECTIONS[polarity], detail="within one arm", against=())
     if claim.kind == "within" or _each_arm_alone(sentence, claim, cast, study):
         return side._replace(detail="within one arm", against=())
     return side._replace(section=_SECTIONS[polarity])
 
 
+def _misses_an_arm(text: str, side: Side) -> bool:
+    """Whether it is of a combination, a withdrawal or a class's own member, and the arms are not."""
+    if _PATTERNS.withdrawal.match(text):
+        return True
+    if any(terms.covers(own.name, other.name) for own in side.own for other in side.against if own != other):
+        return not all(terms.covers(other.name, own.name) for own in side.own for other in side.against)
+    arms = (*side.own, *side.against)
+    combined = any(" plus " in arm.name or _PATTERNS.combination.search(arm.name) for arm in arms)
+    return not combined and bool(_PATTERNS.combination.search(blank_brackets(text)))
+
+
+def _states_direction(sentence: Sentence, claim: Comparison, by_anothers_harm: bool) -> bool:
+    """Whether the words bear out a direction. Bare figures do not say that one is better, or by chance."""
+    text = sentence.text
+    if max(sentence.probabilities) < (_SURE_TO_TURN if by_anothers_harm else _SURE) and not _verdicts(text):
+        return False
+    worded = sentence.adverse or _PATTERNS.decides.search(text)
+    tested = sentence.effects or _PATTERNS.tested.search(text)
+    if any(not arm.control for arm in claim.references) and claim.subjects:
+        in_order = len(claim.subjects) == len(claim.references) == 1 and "respectively" not in text
+        return bool(_PATTERNS.opposes.search(text) and (worded or (tested and in_order)))
+    return bool(worded or tested or not _PATTERNS.figures.search(text))
+
+
+def _has_one_arm(sentence: Sentence, study: Study) -> bool:
+    observed = study.design == "observational study" and sentence.polarity == "positive"
+    return study.design in _UNCONTROLLED or (observed and not _PATTERNS.association.search(sentence.text))
+
+
+def _verdicts(text: str) -> list[str]:
+    return [name for name in ("positive", "negative") if _PATTERNS[f"verdict_{name}"].search(text)]
+
+
 def _polarity(sentence: Sentence, claim: Comparison) -> tuple[str, bool]:
     """The model's polarity and whether it is sure, checked against a plain "superior to" or "worse than"."""
     text = blank_brackets(sentence.text)
-    verdicts = [name for name in ("positive", "negative") if _PATTERNS[f"verdict_{name}"].search(text)]
+    verdicts = _verdicts(text)
     plain = len(verdicts) == 1 and claim.references and not _PATTERNS.qualified.search(text)
     if sentence.adverse or not plain or not claim.viewpoint:
-        return sentence.polarity, sentence.confident and not sentence.mixed
+        # Several findings of no difference, with nothing set against them, are one finding.
+        mixed = sentence.mixed and (sentence.polarity != "neutral" or _PATTERNS.contrast.search(text))
+        return sentence.polarity, sentence.confident and not mixed
     # "Placebo did better than A" is a verdict against A.
     verdict = _TURNED[verdicts[0]] if claim.viewpoint[0] in claim.references else verdicts[0]
     return verdict, verdict == sentence.polarity or not sentence.confident
 
 
-def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study, cast: Cast) -> _Stance:
+def _stance(
+    question: Question, text: str, claim: Comparison, mentions: list[Mention], study: Study, cast: Cast
+) -> _Stance:
     """Whose side is taken, and whether the sentence speaks from the other one."""
+    named = {mention.arm for mention in mentions}
     if own := _among(claim.viewpoint, cast.asked):
         if question.open:
             return _Stance(own, claim.against or _implied_comparator(claim, own, study, cast))
@@ -104,13 +148,20 @@ def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study
         return _Stance(own, against or _implied_comparator(claim, own, study, cast), certain=not within_class)
     if own := _among(claim.against, cast.asked):
         rest = _among(cast.tested, own, inside=False)
-        return _Stance(own, claim.viewpoint or (rest if len(rest) == 1 else ()), turned=True)
+        two_arms = len(study.arms) == 2 == len(cast.tested)
+        other = claim.viewpoint or (rest if two_arms else ())
+        places = (found.start for found in mentions if found.arm in own)
+        opposed = any(_PATTERNS.set_against.search(blank_brackets(text)[:start]) for start in places)
+        stated = claim.viewpoint or _verdicts(text)
+        return _Stance(own, other, turned=True, certain=two_arms or bool(opposed and stated))
     if own := _among(cast.asked, named):
         return _Stance(own, (), certain=False)
     if any(not arm.control for arm in named):
         if len(cast.tested) == 2 and claim.kind == "between" and not claim.against and not study.review:
+            alone = not (_PATTERNS.comparative.search(text) or _PATTERNS.superior.search(text))
             own = _among(cast.tested, cast.asked)  # "Pain was lower with A", in a trial of A and B
-            return _Stance(own, claim.viewpoint, turned=True, certain=claim.viewpoint == cast.others)
+            certain = claim.viewpoint == cast.others and len(study.arms) == 2 and not alone
+            return _Stance(own, claim.viewpoint, turned=True, certain=certain)
         return _Stance((), ())
     if cast.among_many:
         return _Stance((), ())
@@ -118,6 +169,8 @@ def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study
     active = [arm for arm in cast.tested if not arm.control]
     if question.open and len(own) == 2 == len(cast.tested):
         return _Stance(own[:1], own[1:], certain=False)
+    if question.open and len(own) > 1 and not study.arms:
+        return _Stance((), ())
     against = claim.references or claim.subjects or _implied_comparator(claim, own, study, cast)
     sole = len(active) == 1 or (not question.open and len(active) == len(own))
     return _Stance(own, against, certain=sole and not (claim.subjects and not claim.references))
@@ -126,7 +179,7 @@ def _stance(question: Question, claim: Comparison, named: set[Arm], study: Study
 def _implied_comparator(claim: Comparison, own: tuple[Arm, ...], study: Study, cast: Cast) -> tuple[Arm, ...]:
     """The one other arm of a trial, where a sentence compares without naming it or it is a control."""
     rest = [arm for arm in cast.tested if arm not in own and (arm not in cast.asked or len(cast.tested) == 2)]
-    if len(rest) != 1 or study.review:
+    if len(rest) != 1 or study.review or not (study.arms or rest[0].control or rest[0] in cast.rivals):
         return ()
     return (
         (rest[0],) if rest[0].control or (claim.kind == "between" and rest[0] not in claim.subjects) else ()

@@ -57,7 +57,7 @@ def cast_arms(question: Question, record: Record) -> Cast:
     part: Part = "tested"
     if asked and not (question.open or study.review):
         part, asked = _part_among(question, record, arms, asked)
-    elif sought and not asked and not _is_subject(sought, record, study):
+    elif sought and not asked and (_only_caused(question, record) or not _is_subject(sought, record, study)):
         return Cast("mentioned")
     if not asked or question.open or study.review:
         more = _arms_named(sought, text, arms)
@@ -67,13 +67,27 @@ def cast_arms(question: Question, record: Record) -> Cast:
     tested = list(arms)
     # A trial's other drugs are rescue drugs or outcomes, but a review may speak of any treatment.
     if not arms_read:
-        arms += _other_treatments(text, arms)
+        # "Phototherapy" in a trial of blue light is a wider name for it, and no rival.
+        arms += [arm for arm in _other_treatments(text, arms) if not _is_wider(arm, asked)]
         tested += [arm for arm in _recurring(record, study, arms) if arm not in tested]
     if not sought:
-        asked = [arm for arm in arms if not arm.control]
+        asked = _candidates(question, record, study, arms, arms_read)
     titled = not (sought and record.title) or bool(_as_treatment(sought, record.title))
     among_many = not titled and (study.review or not in_arms)
     return Cast(part, tuple(arms), tuple(tested), tuple(asked), tuple(rivals), among_many)
+
+
+def _candidates(question: Question, record: Record, study: Study, arms: list[Arm], read: bool) -> list[Arm]:
+    """What a record may be credited with testing, where the question names no treatment."""
+    condition = seek(question.condition)
+    active = [arm for arm in arms if not arm.control and condition.share(arm.name) < 1]
+    if read or study.review:
+        return active
+    # A trial names other treatments as outcomes and as background, but it puts its own in its title.
+    named = [found.arm for found in find_mentions(record.title, arms)] or (
+        () if record.title else _recurring(record, study, list(arms)) or arms
+    )
+    return [arm for arm in active if arm in named]
 
 
 def _recurring(record: Record, study: Study, arms: list[Arm]) -> list[Arm]:
@@ -85,6 +99,10 @@ def _recurring(record: Record, study: Study, arms: list[Arm]) -> list[Arm]:
         arms.append(Arm("placebo", control=True))
         recurring.append(arms[-1])
     return list(dict.fromkeys(recurring))
+
+
+def _is_wider(arm: Arm, than: list[Arm]) -> bool:
+    return any(terms.covers(arm.name, other.name) for other in than)
 
 
 def _holds(sought: Sought, arm: Arm) -> bool:
@@ -158,6 +176,13 @@ def _is_subject(sought: Sought, record: Record, study: Study) -> bool:
     return stated >= (1 if is_brief(record) or study.design == "systematic review" else 2)
 
 
+def _only_caused(question: Question, record: Record) -> bool:
+    """Whether the record treats what the asked treatment caused, which tells nothing of its benefit."""
+    ends = [end for _, end in seek(question.treatment).places(record.title)]
+    caused = bool(ends) and all(record.title.startswith("-induced", end) for end in ends)
+    return caused and question.kind != "is it safe"
+
+
 def _as_treatment(sought: Sought, text: str) -> list[int]:
     """Where a text names it other than as the setting, as it is in "pain after surgery"."""
     starts = (start for start, _ in sought.places(text))
@@ -212,6 +237,7 @@ def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
         # Of "needle acupuncture", only the second word names the treatment.
         if (
             free
+            and not _PATTERNS.describes.match(text, term.end)
             and term.start in starts
             and not (text[term.end : term.end + 1] == " " and term.end + 1 in starts)
         ):
@@ -220,6 +246,10 @@ def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
 
 
 def _arm(names: list[str]) -> Arm:
-    name = next((name for name in names if not name.rstrip("s").isupper()), names[0])
+    def unusual(name: str) -> bool:
+        brands = concept.brands if (concept := terms.lookup(name)) else ()
+        return name.rstrip("s").isupper() or len(name) < 3 or name.lower() in brands
+
+    name = min(names, key=unusual)
     shown = " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in name.split())
     return Arm(shown, tuple(other for other in names if other.lower() != shown.lower()))

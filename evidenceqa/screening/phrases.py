@@ -73,6 +73,8 @@ class Sought:
             # A long description is never repeated whole.
             needed = len(option) if len(option) < 3 or " plus " in self.phrase else (len(option) + 2) // 2
             found += _together([_places(element, text) for element in option], needed)
+        if " plus " in self.phrase:
+            return [(start, end) for start, end in found if _joined(text, start, end)]
         return found
 
 
@@ -103,6 +105,8 @@ def _elements(phrase: str) -> tuple[_Element, ...]:
     if not named and len(words) <= 3 and any(len(word[0]) == 1 and word[0] != "a" for word in words):
         return (_Element(tuple(word[0] for word in words), kind="label"),)  # "drug A"
     plain = [word[0] for word in words if word[0] != "plus" and not _PATTERNS.idle.fullmatch(word[0])]
+    if named and all(term.kind == "disease" for term in named):  # "allergy shots" are no allergy
+        plain += [word[0] for word in words if _PATTERNS.form.fullmatch(word[0])]
     # "premenstrual syndrome PMS" names one thing twice, and an unknown short form adds nothing.
     plain = [word for word in plain if not (named and word.isupper())]
     if not (elements or plain):
@@ -171,6 +175,12 @@ def _together(places: list[list[Place]], needed: int, near: int = _NEAR) -> list
             found.append((min(start for start, _ in run.values()), max(end for _, end in run.values())))
             run = {}
     return found
+
+
+def _joined(text: str, start: int, end: int) -> bool:
+    """Whether the treatments named in this stretch are given together, and not merely listed."""
+    around = text[max(0, start - _NEAR) : end + _NEAR]
+    return bool(_PATTERNS.combination.search(around)) and not _PATTERNS.apart.search(text, start, end)
 
 
 def _share(option: tuple[_Element, ...], text: str) -> float:

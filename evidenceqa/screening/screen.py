@@ -10,7 +10,7 @@ from evidenceqa.screening.fitness import unfit
 from evidenceqa.screening.reports import group_reports
 
 # A record far down the search's order loses this much weight.
-_RANK_WEIGHT = 0.4
+_RANK_WEIGHT = 0.7
 _INDIRECT_STUDIES = 8
 
 

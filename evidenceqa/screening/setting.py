@@ -12,6 +12,7 @@ from evidenceqa.text.sentences import split_sentences
 
 OTHER_CONDITION = "for another condition"
 RELATED_CONDITION = "for a related or broader condition"
+WITHIN_CONDITION = "for one problem of people with the condition"
 OTHER_PEOPLE = "in other people than those asked about"
 NOT_PREVENTION = "about treatment, not prevention"
 OTHER_ROUTE = "given by another route"
@@ -78,12 +79,14 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
     # In a few sentences nothing is said in passing, and much is left unsaid.
     brief = is_brief(record)
     if held > 0.65:
+        if question.open and record.title and (reason := _by_title(question, record)):
+            return reason
         if (
             stated > (0.65 if question.open else 0.49)
             or (brief and not record.title)
             or len(sought.places(text)) > 2
         ):
-            return RELATED_CONDITION if sought.opposed(subject) else ""
+            return RELATED_CONDITION if sought.opposed(subject if record.title else focus) else ""
         return RELATED_CONDITION if stated >= 0.5 else OTHER_CONDITION
     if (
         sought.share(subject if record.title else focus) >= 0.5
@@ -97,7 +100,29 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
         focus
     ):
         return ""
-    return UNNAMED_CONDITION if brief and not _names_a_condition(text, subject) else OTHER_CONDITION
+    unnamed = brief and not _names_a_condition(text, subject) and not _PATTERNS.healthy.search(text)
+    return UNNAMED_CONDITION if unnamed else OTHER_CONDITION
+
+
+def _by_title(question: Question, record: Record) -> str:
+    """With no treatment to go by, a title that is about another disease makes a study indirect."""
+    title, sought = record.title, seek(question.condition)
+    asked = [sought, *(seek(part) for part in (question.outcome, question.population) if part)]
+    taken = [place for part in asked for place in part.places(title)]
+    others = [
+        term
+        for term in terms.find_terms(title)
+        if term.kind == "disease"
+        and not any(start < term.end and term.start < end for start, end in taken)
+        and not any(part.share(title[term.start : term.end]) for part in asked)
+    ]
+    if sought.share(title) < 0.5 and seek(question.outcome).share(title) < 1:
+        return OTHER_CONDITION if others else RELATED_CONDITION
+    if not others:
+        return ""
+    first = min((start for start, _ in sought.places(title)), default=len(title))
+    as_setting = others[0].end < first and _PATTERNS.in_those_with.search(title, others[0].end, first)
+    return WITHIN_CONDITION if as_setting else ""
 
 
 def _names_a_condition(text: str, subject: str) -> bool:
@@ -113,7 +138,8 @@ def _other_people(question: Question, record: Record, text: str) -> bool:
         group for group in _family("people") if group.search(f"{question.population} {question.condition}")
     ]
     described = record.title or read_study(record).population
-    if asked and described and not any(group.search(text) for group in asked):
+    stated = _focus(record) if question.open else text
+    if asked and described and not any(group.search(stated) for group in asked):
         return True
     adults = _PATTERNS.adults
     if not asked and adults.search(question.text) and not adults.search(text):

@@ -24,6 +24,7 @@ _NOT_TERMS = {name_key(name) for line in term_list("not-terms") for name in line
 _KINDS = [(kind, tuple(branches)) for kind, *branches in map(str.split, term_list("kinds"))]
 # Places, the humanities, information science, publication types and the professions say nothing clinical.
 _UNUSED_BRANCHES = tuple("ZKLVH")
+_LEAVES = {"drug": ["D26"], "procedure": ["E02.0"], "disease": ["C23.0"], "people": ["M01.0"]}
 _PLAIN = re.compile(r"[\w' /-]{3,60}")
 _TUMOUR = re.compile(r"\b(?:cancer|tumor|neoplasm)\b")
 _LATIN_PLURAL = re.compile(r"(?:(?<=it)id|(?<=os)|(?<=ias))es\b")
@@ -215,6 +216,16 @@ def _sections(name: str) -> Iterator[tuple[str, str]]:
             yield kind, line
 
 
+def _leaf(table: _Table, entry: _Entry) -> list[str]:
+    """A place for what MeSH lacks, with nothing below it: "acute otitis media" under "otitis media"."""
+    words = entry.names[0].split()
+    endings = (table.find(" ".join(words[start:])) for start in range(1, len(words)))
+    wider = next((known for known in endings if known and known.trees and known.kind == entry.kind), None)
+    if wider and entry.kind == "disease":
+        return [f"{tree}.0" for tree in wider.trees]
+    return _LEAVES.get(entry.kind, [])
+
+
 def _lines(table: _Table) -> dict[str, list[str]]:
     def owned(entry: _Entry, names: list[str]) -> list[str]:
         firsts = {_key(name): name for name in reversed(names) if table.find(name) is entry}
@@ -231,16 +242,10 @@ def _lines(table: _Table) -> dict[str, list[str]]:
     rows = {entry: row for row, entry in enumerate(dict.fromkeys(table.owners.values()))}
     concepts = []
     for entry in rows:
-        trees = entry.trees or {
-            "drug": ["D26"],
-            "procedure": ["E02"],
-            "disease": ["C23"],
-            "people": ["M01"],
-        }.get(entry.kind, [])
         columns = [
             owned(entry, entry.names),
             owned(entry, entry.brands),
-            trees,
+            entry.trees or _leaf(table, entry),
             dict.fromkeys(members(entry)),
         ]
         concepts.append("\t".join([entry.kind, *map("|".join, columns)]))

@@ -75,6 +75,11 @@ def test_a_word_for_a_harm_or_an_opposite_is_no_synonym():
     assert "bronchitides" not in synonyms("bronchitides")
 
 
+def test_a_concept_that_mesh_lacks_covers_nothing_else():
+    assert not covers("acute otitis media", "headache")
+    assert covers("otitis media", "acute otitis media")
+
+
 def test_a_text_s_own_abbreviation_overrides_the_usual_one():
     assert tagged("PE was fatal.") == [("PE", "pulmonary embolism")]
     assert tagged("In premature ejaculation (PE), PE eased.")[-1] == ("PE", "premature ejaculation")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.allocation import Item
 from evidenceqa.reading.study.model import Phrase
-from evidenceqa.terms import find_terms
+from evidenceqa.terms import covers, find_terms
 from evidenceqa.text.folding import fold
 
 _PATTERNS = Patterns("arms")
@@ -66,6 +66,7 @@ def read_treatment(item: Item, glossary: dict[str, str]) -> Treatment | None:
     parts = [] if _PATTERNS.aside.match(passage.bare, start, end) else _parts(item, start, glossary)
     if any(len(part.words.split()) > _LONGEST_NAME and not part.drugs for part in parts):
         return None
+    parts = [part for part in parts if not _PATTERNS.form_only.fullmatch(fold(part.words))] or parts
     reach = max([start, *(part.end for part in parts)]) + _DOSE_REACH
     doses = [
         dose.span() for dose in _PATTERNS.dose.finditer(passage.text, item.start, end) if dose.start() < reach
@@ -79,7 +80,12 @@ def read_treatment(item: Item, glossary: dict[str, str]) -> Treatment | None:
         drug=any(part.drugs for part in parts),
         labels=[item.label] if item.label else [],
     )
-    treatment.control = len(parts) == 1 and bool(_PATTERNS.control_name.search(fold(parts[0].words)))
+    if len(parts) == 1 and 0 < len(glossary.get(parts[0].words, "").split()) <= _LONGEST_NAME:
+        treatment.aliases.append(parts[0].words)
+        treatment.parts, treatment.wording = [glossary[parts[0].words]], glossary[parts[0].words]
+    treatment.control = len(parts) == 1 and bool(_PATTERNS.control_name.search(fold(treatment.wording)))
+    if treatment.control and _PATTERNS.placebo_form.fullmatch(fold(treatment.wording)):
+        treatment.parts, treatment.wording = ["placebo"], "placebo"
     for found in _PATTERNS.bracketed_label.finditer(passage.text, item.start, end + 1):
         label = passage.written[slice(*found.span("label"))]
         if _PATTERNS.group_word.search(fold(label)):
@@ -104,11 +110,25 @@ def _parts(item: Item, start: int, glossary: dict[str, str]) -> list[_Part]:
         drugs = [] if control else _drugs(passage.written, bare, left, right)
         # "With" and "and" join much else besides treatments, so what follows them must be known as one.
         added = joint is not None and joint["plus"] and not _PATTERNS.clause_word.search(bare, left, right)
-        if drugs or control or words in glossary or (name_words(words) and (added or not parts)):
+        if drugs and not added and parts and _only_introduces(parts[-1], drugs[0]):
+            parts.pop()
+        defined = words in glossary and not _is_disease(glossary[words])
+        if drugs or control or defined or (name_words(words) and (added or not parts)):
             parts.append(_Part(words, drugs, right))
         elif not parts and _PATTERNS.generic_arm.fullmatch(fold(words)):
             parts.append(_Part(words, [], right))
     return parts
+
+
+def _only_introduces(part: _Part, drug: str) -> bool:
+    """Whether the words before a drug are its class or a stray adjective, and no second treatment."""
+    if part.drugs:
+        return covers(part.drugs[-1], drug)
+    return not (find_terms(part.words) or part.words.isupper() or _PATTERNS.control_name.search(part.words))
+
+
+def _is_disease(name: str) -> bool:
+    return any(term.kind == "disease" and term.end == len(name) for term in find_terms(name))
 
 
 def _name(bare: str, start: int, end: int) -> tuple[int, int]:
