@@ -62,6 +62,7 @@ def _quotes(
 ) -> Iterator[Quote]:
     study, cast = read_study(bearing.record), bearing.cast
     outcome = seek(question.outcome or question.condition)
+    opening = next((sentence for sentence in sentences if sentence.part == "conclusions"), None)
     for sentence, roles, score in zip(sentences, read_roles(sentences), scores, strict=True):
         role: Role = next((role for role in _ROLES if role in roles), "")
         mentioned = {found.arm for found in find_mentions(sentence.text, cast.arms)}
@@ -69,7 +70,7 @@ def _quotes(
         if sentence.polarity != "neutral" and sentence.confident and sentence.polarity != "none":
             lacking = False
         else:
-            lacking = "background" not in roles and bool(_PATTERNS.lacking.search(sentence.text))
+            lacking = not roles & {"background", "design"} and bool(_PATTERNS.lacking.search(sentence.text))
         if lacking or (sentence.polarity == "none" and "limits" in roles):
             role = "limits"
         elif sentence.polarity != "none" and "background" not in roles and not question.notice:
@@ -98,6 +99,8 @@ def _quotes(
         rank = sum(other < score for other in scores) / max(1, len(scores) - 1)
         rival = bool(set(side.against) & set(cast.asked if question.open else cast.rivals))
         worth = priority(question, quote, rank, review=study.review, named=side.named, rival=rival)
+        # A review's authors open their conclusions with what matters most.
+        worth += 0.2 * bool(worth and study.review and sentence is opening)
         yield replace(quote, priority=round(worth, 3))
 
 

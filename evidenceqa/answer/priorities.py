@@ -23,6 +23,8 @@ def priority(
         worth = _CONTEXT.get(quote.role, 0.0)
         if quote.role == "design" and (review or not named):
             return 0.0  # the card gives the design, and a review's search tells a doctor nothing
+        if quote.role == "conclusion" and (_leans(quote) or not (named or quote.on_outcome)):
+            return 0.0
         if quote.role == "limits":
             weighs = _PATTERNS.lacking.search(quote.text) or _PATTERNS.quality.search(quote.text)
             worth += 0.2 * bool(weighs) + 0.35 * (quote.part == "conclusions")

@@ -48,6 +48,8 @@ class _Stance(NamedTuple):
 
 def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
     """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
+    if _PATTERNS.side_effects.search(sentence.text) and not _PATTERNS.efficacy.search(sentence.text):
+        sentence = replace(sentence, adverse=True)
     claim = read_comparison(sentence.text, cast.arms)
     if not claim.kind and len(claim.subjects) == 1 and _PATTERNS.comparative.search(sentence.text):
         claim = replace(claim, kind="between")
@@ -89,7 +91,7 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
 
 def _misses_an_arm(text: str, side: Side) -> bool:
     """Whether it is of a combination, a withdrawal or a class's own member, and the arms are not."""
-    if _PATTERNS.withdrawal.match(text):
+    if _PATTERNS.withdrawal.match(text) or (len(side.own) > 1 and _PATTERNS.comparing.search(text)):
         return True
     if any(terms.covers(own.name, other.name) for own in side.own for other in side.against if own != other):
         return not all(terms.covers(other.name, own.name) for own in side.own for other in side.against)
@@ -103,9 +105,13 @@ def _states_direction(sentence: Sentence, claim: Comparison, by_anothers_harm: b
     text = sentence.text
     if max(sentence.probabilities) < (_SURE_TO_TURN if by_anothers_harm else _SURE) and not _verdicts(text):
         return False
+    if not claim.references and _PATTERNS.regimens.search(text):
+        return False
     worded = sentence.adverse or _PATTERNS.decides.search(text)
     tested = sentence.effects or _PATTERNS.tested.search(text)
     if any(not arm.control for arm in claim.references) and claim.subjects:
+        if _PATTERNS.matches.search(text) and not (sentence.adverse or _verdicts(text)):
+            return False
         in_order = len(claim.subjects) == len(claim.references) == 1 and "respectively" not in text
         return bool(_PATTERNS.opposes.search(text) and (worded or (tested and in_order)))
     return bool(worded or tested or not _PATTERNS.figures.search(text))
@@ -140,6 +146,8 @@ def _stance(
     """Whose side is taken, and whether the sentence speaks from the other one."""
     named = {mention.arm for mention in mentions}
     if own := _among(claim.viewpoint, cast.asked):
+        if not claim.references and any(arm.control for arm in claim.subjects):
+            return _Stance(own, (), certain=False)  # "A and placebo both eased pain"
         if question.open:
             return _Stance(own, claim.against or _implied_comparator(claim, own, study, cast))
         against = _among(claim.against, cast.asked, inside=False)
@@ -173,6 +181,8 @@ def _stance(
         return _Stance((), ())
     against = claim.references or claim.subjects or _implied_comparator(claim, own, study, cast)
     sole = len(active) == 1 or (not question.open and len(active) == len(own))
+    if len(own) > 2 and not question.open:
+        own = (Arm(question.treatment),)
     return _Stance(own, against, certain=sole and not (claim.subjects and not claim.references))
 
 

@@ -73,7 +73,8 @@ def cast_arms(question: Question, record: Record) -> Cast:
     if not sought:
         asked = _candidates(question, record, study, arms, arms_read)
     titled = not (sought and record.title) or bool(_as_treatment(sought, record.title))
-    among_many = not titled and (study.review or not in_arms)
+    # A title may name the treatment as what the patients already had, while the arms test something else.
+    among_many = (not titled and (study.review or not in_arms)) or (not in_arms and _tests_drugs(study))
     return Cast(part, tuple(arms), tuple(tested), tuple(asked), tuple(rivals), among_many)
 
 
@@ -99,6 +100,11 @@ def _recurring(record: Record, study: Study, arms: list[Arm]) -> list[Arm]:
         arms.append(Arm("placebo", control=True))
         recurring.append(arms[-1])
     return list(dict.fromkeys(recurring))
+
+
+def _tests_drugs(study: Study) -> bool:
+    active = [arm for arm in study.arms if not arm.control]
+    return bool(active) and all((known := terms.lookup(arm.name)) and known.kind == "drug" for arm in active)
 
 
 def _is_wider(arm: Arm, than: list[Arm]) -> bool:
@@ -197,7 +203,7 @@ def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
     for start, end in sought.places(text):
         if not any(found.start <= start and end <= found.end for found in taken):
             concept = known.get((start, end), "")
-            member = concept if concept in terms.members(sought.phrase) else ""
+            member = concept if any(concept in terms.members(wide) for wide in sought.concepts) else ""
             names.setdefault(member, {})[text[start:end]] = None
     return [
         _arm(list(written)) if member else Arm(_usual(sought, written), tuple(written))

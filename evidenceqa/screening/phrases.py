@@ -40,6 +40,11 @@ class Sought:
     def __bool__(self) -> bool:
         return bool(self.options)
 
+    @property
+    def concepts(self) -> set[str]:
+        """The usual names of the known things in it."""
+        return {element.concept for option in self.options for element in option if element.concept}
+
     def places(self, text: str) -> list[Place]:
         """Where the text names it, by any name, narrower kind or abbreviation, in order."""
         found = self._spelled_out(text)
@@ -88,7 +93,8 @@ def seek(phrase: str) -> Sought:
     whole = terms.lookup(phrase) or " plus " in phrase
     options = [phrase] if whole else _PATTERNS.alternatives.split(phrase)
     # "Antibiotic prophylaxis" is a concept of its own, and is also met by any antibiotic.
-    options += [core for each in options if terms.lookup(core := _PATTERNS.last_idle.sub("", each))]
+    cores = [_PATTERNS.last_idle.sub("", each) for each in options if not _PATTERNS.last_form.search(each)]
+    options = [each for each in (*options, *filter(terms.lookup, cores)) if not each.isdecimal()]
     return Sought(phrase, tuple(dict.fromkeys(filter(None, map(_elements, options)))))
 
 

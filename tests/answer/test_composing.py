@@ -139,3 +139,17 @@ def test_a_question_about_prognosis_gets_quotes_with_no_labels():
     answer = eq.ask("What is the prognosis of gout?", trial(HELPED))
     assert {quote.section for quote in answer.sentences} == {"context"}
     assert "prognosis" in answer.glance.notices[0]
+
+
+def test_a_study_of_another_problem_in_people_with_the_condition_is_indirect():
+    title = "Quenzol for psychosis in patients with gout"
+    other = trial("P Quenzol eased psychosis more than placebo.", arms="quenzol or placebo", title=title)
+    answer = eq.ask("What works for gout?", [other, trial(HELPED, title="Zorblax for gout")])
+    assert [card.direct for card in answer.cards] == [True, False]
+
+
+def test_a_cochrane_review_s_own_conclusion_leads_a_real_export(formats):
+    answer = eq.ask("Does blue light improve acne?", formats / "medline" / "reflib_blue_light.nbib")
+    review = answer.cards[0]
+    assert (review.record.pmid, review.studies, review.size) == ("27670126", 71, 4211)
+    assert any(quote.role == "limits" and "lacking" in quote.text for quote in review.quotes)

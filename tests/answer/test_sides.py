@@ -150,3 +150,30 @@ def test_a_bare_abstract_is_read_by_the_shipped_models(method, question):
     )
     winner, loser = (eq.ask(question.format(name), record, method=method) for name in ("zorblax", "quenzol"))
     assert [quote.section for quote in (*winner.sentences, *loser.sentences)] == ["benefits", "harms"]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "P Zorblax combined with rest relieved pain more than quenzol.",
+        "P Relief came in 53% and 73% with quenzol and zorblax, respectively (P < 0.05, quenzol vs zorblax).",
+        "P We recommend zorblax gel 2% or quenzol cream 0.75% as the preferred treatment.",
+        "N Zorblax failed more often as a short course than as a long course.",
+        "P Stopping zorblax reduced dizzy spells.",
+    ],
+)
+def test_where_the_wording_does_not_bear_out_a_direction_none_is_claimed(result):
+    record = trial(result, "O Both zorblax and quenzol were taken daily.", arms=HEAD_TO_HEAD)
+    assert claims(eq.ask(GOUT, record)) == ["Result, direction unclear"]
+
+
+def test_each_member_of_an_asked_class_keeps_its_own_result():
+    record = study(
+        "P Terbinafine was more effective than placebo for ringworm.",
+        "N Ketoconazole was less effective than placebo for ringworm.",
+    )
+    quotes = eq.ask("Which oral antifungal is best for ringworm?", record).sentences
+    assert [(q.treatment, q.section) for q in quotes] == [
+        ("terbinafine", "benefits"),
+        ("ketoconazole", "harms"),
+    ]

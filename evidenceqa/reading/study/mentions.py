@@ -65,7 +65,9 @@ def find_mentions(text: str, arms: Sequence[Arm]) -> list[Mention]:
     mentions += [
         Mention(*found.span(), control)
         for found in _PATTERNS.control.finditer(folded)
-        if not any(taken[found.start() : found.end()]) and not folded.startswith("-controlled", found.end())
+        if not any(taken[found.start() : found.end()])
+        and not folded.startswith("-controlled", found.end())
+        and not (found[0] == "controls" and any(taken[max(0, found.start() - 2) : found.start()]))
     ]
     return sorted(mentions, key=lambda mention: mention.start)
 
