@@ -127,7 +127,7 @@ class Lab:
     def set_theme(self, theme):
         """ "Light" or "Dark"."""
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def stop_kernels(self):

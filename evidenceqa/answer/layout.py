@@ -47,7 +47,7 @@ def _place(question: Question, card: Card) -> tuple[GroupKind, str]:
     if card.design == "systematic review":
         return "reviews", "What the reviews conclude"
     if card.is_review:
-        return "other reviews", "Narrative reviews and guidelines"
+        return "other reviews", "Pooled analyses, narrative reviews and guidelines"
     if question.open and card.treatment:
         return "studies", card.treatment[0].upper() + card.treatment[1:]
     return "studies", f"Compared with {card.comparator}" if card.comparator else _OTHERS

@@ -17,7 +17,8 @@ from evidenceqa.writing import write_whole
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DASHES = ("-", "--", ":")
+# Colour is never the only signal.
+_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
 _MARKERS = ("o", "x", "+")
 
 
@@ -52,8 +53,8 @@ class CurveDisplay:
             ax = plt.subplots(layout="constrained")[1]
         lines = []
         for curve in self.curves.values():
-            turn, place = divmod(curve.style, len(PALETTE))
-            colour, dash = PALETTE[place], "" if self.points else _DASHES[turn % len(_DASHES)]
+            colour = PALETTE[curve.style % len(PALETTE)]
+            dash = "" if self.points else _DASHES[curve.style % len(_DASHES)]
             marker = _MARKERS[curve.style % len(_MARKERS)] if self.points else "." * (len(curve.x) < 20)
             lines += ax.plot(curve.x, curve.y, color=colour, linestyle=dash, marker=marker, markersize=4)
             if curve.low is not None:

@@ -75,7 +75,7 @@ def _pictures(paper: Paper, answer: Answer) -> None:
     if grid.rows:
         paper.add(grid.title, "Heading 1")
         paper.add(grid.caption, "Detail")
-        paper.table(*grid.as_text(), (4, *[3] * len(grid.columns)))
+        paper.table(*grid.as_text(), (7, *[3] * len(grid.columns)))
     if charts or plots:
         paper.add("The numbers", "Heading 1")
     if charts:

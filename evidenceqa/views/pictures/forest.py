@@ -39,7 +39,7 @@ class ForestRow:
 
     @property
     def label(self) -> str:
-        return textwrap.fill(f"{self.study}: {self.outcome}", 52)
+        return "\n".join(textwrap.fill(part, 44) for part in (self.study, self.outcome))
 
     @property
     def figures(self) -> str:
