@@ -97,6 +97,11 @@ def training_pmids() -> frozenset[str]:
     return frozenset(line["pmid"] for line in _label_lines() if line["split"] == "train")
 
 
+def sentence_digest(text: str) -> str:
+    """How a label file names a sentence without quoting it."""
+    return hashlib.sha1(text.encode()).hexdigest()[:8]
+
+
 @cache
 def _label_lines() -> list[dict[str, Any]]:
     with (DATA / "labels" / "abstracts.jsonl").open(encoding="utf-8") as lines:

@@ -1,5 +1,6 @@
 """Training the default hedge detector on BioScope's cues and scopes and the clinical abstracts' flags."""
 
+import csv
 import json
 import re
 from bisect import bisect_left
@@ -13,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from evidenceqa.datasets.abstracts import fetch_abstracts
+from evidenceqa.datasets.abstracts import fetch_abstracts, fetch_unlabelled, sentence_digest
 from evidenceqa.datasets.bioscope import MarkedSentence, fetch_bioscope
 from evidenceqa.locations import DATA
 from evidenceqa.reading.hedges.candidates import Candidate, Kind, find_candidates, word_class
@@ -22,6 +23,7 @@ from evidenceqa.reading.hedges.features import cue_features, nearby_words, scope
 from evidenceqa.reading.hedges.phrases import token_spans, tokenize
 from evidenceqa.reading.sentence import Cue
 from evidenceqa.text.markup import normalise
+from evidenceqa.text.sentences import split_sentences
 from evidenceqa.writing import write_whole
 
 # Chosen by cross-validation on BioScope's abstracts and the clinical training split.
@@ -47,11 +49,21 @@ def train(folder: Path) -> None:
 
 
 def fetch_flagged() -> list[Flagged]:
-    """Each sentence of the clinical training split, once, with whether it is flagged as hedged."""
+    """Each sentence of the clinical training split, once, and the borderline ones, each with its flag."""
     abstracts = {abstract.pmid: abstract for abstract in fetch_abstracts("train")}
-    return [
-        (normalise(s.text), "h" in s.flags) for abstract in abstracts.values() for s in abstract.sentences
-    ]
+    own = [(normalise(s.text), "h" in s.flags) for abstract in abstracts.values() for s in abstract.sentences]
+    return [*own, *fetch_borderline()]
+
+
+def fetch_borderline() -> Iterator[Flagged]:
+    """The model-labelled sentences of data/labels/hedge-flags.tsv, which a first detector was unsure of."""
+    with (DATA / "labels" / "hedge-flags.tsv").open(encoding="utf-8", newline="") as file:
+        flags = {(row["pmid"], row["sha1"]): row["hedged"] for row in csv.DictReader(file, delimiter="\t")}
+    for record in fetch_unlabelled():
+        for span in split_sentences(record.abstract):
+            text = record.abstract[span.start : span.end]
+            if flag := flags.get((record.pmid, sentence_digest(text))):
+                yield text, flag == "1"
 
 
 def load_examples() -> list[MarkedSentence]:
