@@ -32,15 +32,15 @@ _MARKER = (
     r"(?:(?i:(?:confidence|credible|credibility|uncertainty|compatibility)[ -](?:intervals?|limits?|bounds?))"
     r"|(?<![A-Za-z])(?:CIs?|CrIs?|C\.I\.?|(?<=[% -])(?:ci|c\.i\.?|Cl|CL|UI|IC))(?![A-Za-z]))"
 )
-_UNIT = r"(?: ?(?:%|per ?cent|(?!to\b|and\b)[a-zμµ][A-Za-z/]{0,9}(?: ?Hg)?))?"
+_UNIT = r"(?: ?(?:%|per ?cent|(?!to\b|and\b|a\b)[a-zμµ][A-Za-z/]{0,9}(?: ?Hg)?))?"
 _BOUNDS = (
-    rf"(?P<low>{SIGNED}){_UNIT}(?:,? ?to ?| ?[-–—−‐‑‒~]{{1,2}}? ?| ?[,;:/] ?| and )(?P<high>{SIGNED})"
+    rf"(?P<low>{SIGNED}){_UNIT}(?:,? ?to ?| a | ?[-–—−‐‑‒~]{{1,2}}? ?| ?[,;:/] ?| and )(?P<high>{SIGNED})"
     r"(?: ?%| per ?cent)?"
 )
 MARKER = re.compile(_MARKER)
 _MARKED = re.compile(
     _MARKER + r"(?:,? (?:or )?[\[(]?(?:95% ?)?(?:CIs?|CrI)[\])]?"
-    r"| ?[\[({](?:9\d% ?)?(?:C[IlL]s?|CrI)[\])}]| ?\(?95 ?%\)?)?"
+    r"| intervals?| ?[\[({](?:9\d% ?)?(?:C[IlL]s?|CrI)[\])}]| ?\(?95 ?%\)?)?"
     r"(?:,? (?:for|of|on|around) [A-Za-z][A-Za-z -]{1,45}?)?(?:[\])]?[ ,:;=]{0,4}"
     r"(?:(?:of|was|were|is|from|between|ranging from|ranged from|range) )?)[\[(]? ?" + _BOUNDS
 )

@@ -73,6 +73,8 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
     like_ratio = may_be_ratio and off_log_centre(effect.estimate, low, high) < 0.1
     named = name.measure if name else ""
 
+    if named == "RRR" and adjoining and like_ratio and effect.estimate > 1:
+        return "RR"  # a "relative risk ratio"
     if named == "RR" and setting.percent and "reduction" in setting.lead_in:
         return "RRR"
     if named == "DIFFERENCE" and WORDING.multiple.match(setting.after):
@@ -92,7 +94,7 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
             return previous.measure
     elif previous and (setting.percent or not setting.previous_in_percent):
         return previous.measure
-    rate = WORDING.per_thousand.search(setting.before)
+    rate = WORDING.per_thousand.search(setting.before + setting.beyond[:12])
     if (
         like_ratio
         and not rate
@@ -103,7 +105,9 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
         if ratios:
             return ratios[-1]
         near = setting.before + setting.after
-        return "OR" if "odds" in near else "RR" if re.search(r"\brisks?\b|likely", near) else "OTHER"
+        return (
+            "OR" if "odds" in near else "RR" if re.search(r"\brisks?\b|likely|mortality", near) else "OTHER"
+        )
     return _unnamed(effect, setting)
 
 
@@ -123,11 +127,13 @@ def _unnamed(effect: Effect, setting: Setting) -> str:
     before, after = setting.before, setting.after
     if after.startswith(" percentage point"):
         return _kind_of_difference(setting)
+    if WORDING.own_figure.search(before[-110:]) and not setting.percent:
+        return "OTHER"
     if WORDING.per_thousand.match(after) and WORDING.change.search(before):
         return "RD"
     if effect.estimate > 1 and WORDING.to_prevent_one.search(before[-40:] + after):
         return "NNT"
-    if WORDING.efficacy.search(before) or WORDING.efficacy.search(before + after):
+    if WORDING.efficacy.search(before) or WORDING.efficacy.search(before + after + setting.beyond):
         return "RRR"
     if setting.percent and (effect.low or 0) < 0 and WORDING.controlled.search(before[-70:]):
         return "MD" if WORDING.quantity.search(before) else _kind_of_difference(setting)
@@ -136,7 +142,14 @@ def _unnamed(effect: Effect, setting: Setting) -> str:
         by = before.endswith("by ") and not WORDING.share_of_people.match(after)
         if not (by or WORDING.change.search(follows) or WORDING.changed_risk.search(before)):
             return "OTHER"
-        return "RRR" if WORDING.event.search(before + after) else "MD"
+        return "RRR" if WORDING.event.search(before + after) else _kind_of_change(setting)
     changed = WORDING.change.search(before[-110:] + after[:40]) or (effect.low or 0) < 0
     one_arm = WORDING.one_arm.search(before[-40:]) or WORDING.one_arm.search(setting.beyond[:25])
-    return "MD" if changed and not one_arm and not WORDING.multiple.match(after) else "OTHER"
+    return (
+        _kind_of_change(setting) if changed and not one_arm and not WORDING.multiple.match(after) else "OTHER"
+    )
+
+
+def _kind_of_change(setting: Setting) -> str:
+    own = WORDING.each_arm.search(setting.lead_in + setting.after + setting.beyond)
+    return "OTHER" if own and not WORDING.between_arms.search(setting.before + setting.after) else "MD"

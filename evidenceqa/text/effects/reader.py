@@ -113,6 +113,9 @@ def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Num
         return None
     last, (low, high) = numbers[-1], sorted((interval.low, interval.high))
     beside = WORDING.unit_only.fullmatch(text, last.end, interval.start) is not None
+    of_difference = WORDING.of_difference.search(text, interval.start, interval.end)
+    if of_difference and not find_names(text, first, interval.start) and len(numbers) > 1:
+        return None
     if beside and low <= last.value <= high:
         return last
     if interval.marked and (name := last_name(text, first, last.start)) and name.adjoins(text, last):
