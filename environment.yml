@@ -4,7 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  # ONNX Runtime has no build for a later Python.
+  - python>=3.11,<3.15
   - pip
   # pyproject.toml is the one list of requirements.
   - pip:

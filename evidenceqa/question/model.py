@@ -25,6 +25,11 @@ class Question:
     among: Among = ""
 
     @property
+    def parts(self) -> tuple[str, ...]:
+        """The treatment, comparator, condition, outcome and population."""
+        return self.treatment, self.comparator, self.condition, self.outcome, self.population
+
+    @property
     def open(self) -> bool:
         """Whether it asks which of many treatments works, so that no one treatment has the side."""
         return not self.treatment or (self.kind == "which is better" and not self.comparator)

@@ -43,14 +43,7 @@ def mismatch(question: Question, record: Record) -> str:
 def centrality(question: Question, record: Record) -> float:
     """How much of the question the record's title, or else its opening, holds: from 0 to 1."""
     heading = record.title or record.abstract[:300]
-    parts = (
-        question.treatment,
-        question.comparator,
-        question.condition,
-        question.outcome,
-        question.population,
-    )
-    shares = [seek(part).share(heading) for part in parts if part]
+    shares = [seek(part).share(heading) for part in question.parts if part]
     return sum(shares) / len(shares) if shares else 0.0
 
 

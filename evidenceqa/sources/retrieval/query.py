@@ -66,14 +66,7 @@ def wording(question: str | Question) -> str:
             )
         return question.encode(errors="replace").decode()
     # The user may have corrected a part to words that the question does not hold.
-    parts = (
-        question.treatment,
-        question.comparator,
-        question.condition,
-        question.outcome,
-        question.population,
-    )
-    return ", ".join([question.text, *(part for part in parts if part.lower() not in question.text.lower())])
+    return ", ".join([question.text, *(part for part in question.parts if part.lower() not in question.text.lower())])
 
 
 def _names(concept: Concept) -> Iterator[Phrase]:
