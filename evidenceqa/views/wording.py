@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote as url_quote
 
+from evidenceqa import terms
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.question import Question
 from evidenceqa.reading.sentence import Sentence
@@ -55,7 +56,8 @@ def label(question: Question, card: Card, quote: Quote) -> str:
 def whose(question: Question, card: Card, quote: Quote) -> str:
     """The treatment that a quote's label is for, unless that is plainly the one that was asked about."""
     asked, own = question.treatment.lower(), quote.treatment.lower()
-    plain = own == asked or (own in asked and " plus " not in asked)
+    synonyms = terms.covers(question.treatment, own) and terms.covers(own, question.treatment)
+    plain = own == asked or synonyms or (own in asked and " plus " not in asked)
     return "" if plain and card.direct and not question.open else quote.treatment
 
 

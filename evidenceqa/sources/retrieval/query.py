@@ -66,7 +66,8 @@ def wording(question: str | Question) -> str:
             )
         return question.encode(errors="replace").decode()
     # The user may have corrected a part to words that the question does not hold.
-    return ", ".join([question.text, *(part for part in question.parts if part.lower() not in question.text.lower())])
+    further = (part for part in question.parts if part.lower() not in question.text.lower())
+    return ", ".join([question.text, *further])
 
 
 def _names(concept: Concept) -> Iterator[Phrase]:
