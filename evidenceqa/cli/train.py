@@ -30,7 +30,7 @@ MODELS = (
 def train(names: tuple[str, ...], out: Path | None) -> None:
     """Rebuild the shipped models: all of them, or those named.
 
-    The texts are downloaded once. "outcomes" needs the train extra, and about an hour on two cores.
+    The texts are downloaded once. "outcomes" needs the train extra, and over an hour.
     """
     import logging
     import tempfile
