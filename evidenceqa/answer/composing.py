@@ -142,6 +142,13 @@ class _Page:
         # A minor quote would misrepresent its study if it stood there alone.
         minor = quote.section in ("context", "direction unclear") and place not in self.chosen
         needed = [quotes[0]] if minor and quote is not quotes[0] else []
+        # Nor may a study that reports the asked outcome be shown by its other results alone.
+        if self.question.outcome and not quote.on_outcome and quote.section != "context":
+            needed += [other for other in quotes if other.on_outcome and other.section != "context"][:1]
+        # A review's single result means little without what its authors make of them all.
+        review = self.studies[place].design == "systematic review"
+        if review and quote.section == "benefits" and quote.role != "conclusion":
+            needed += [other for other in quotes if other.role == "conclusion"][:1]
         # Where the conclusion and the main result differ, neither is shown without the other.
         for each in (quote, *needed):
             if each.role in _PAIRED and each.section in _DIRECTIONS:

@@ -24,8 +24,10 @@ class Group:
 def arrange(question: Question, cards: Sequence[Card]) -> tuple[Group, ...]:
     """Systematic reviews, then studies by comparator (by treatment, where none was asked), then the rest."""
     groups: dict[tuple[GroupKind, str], list[Card]] = {}
+    spellings: dict[str, str] = {}
     for card in cards:
-        groups.setdefault(_place(question, card), []).append(card)
+        kind, heading = _place(question, card)
+        groups.setdefault((kind, spellings.setdefault(heading.casefold(), heading)), []).append(card)
     places = sorted(groups, key=lambda place: (_ORDER.index(place[0]), place[1] == _OTHERS))
     return tuple(Group(*place, tuple(groups[place])) for place in places)
 

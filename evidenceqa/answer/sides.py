@@ -13,6 +13,7 @@ from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.study.mentions import CONTROL
 from evidenceqa.screening.arms import Cast
+from evidenceqa.screening.phrases import is_stopped, seek
 from evidenceqa.text.effects import RATIOS
 from evidenceqa.text.folding import blank_brackets
 
@@ -48,8 +49,7 @@ class _Stance(NamedTuple):
 
 def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
     """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
-    if _PATTERNS.side_effects.search(sentence.text) and not _PATTERNS.efficacy.search(sentence.text):
-        sentence = replace(sentence, adverse=True)
+    sentence = replace(sentence, adverse=_is_adverse(question, sentence))
     claim = read_comparison(sentence.text, cast.arms)
     if not claim.kind and len(claim.subjects) == 1 and _PATTERNS.comparative.search(sentence.text):
         claim = replace(claim, kind="between")
@@ -67,7 +67,8 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     # That no difference was found holds for both arms, whichever the sentence is about.
     symmetric = polarity == "neutral" and claim.kind == "between" and (len(cast.tested) == 2 or not named)
     sure = confident and (certain or symmetric) and not _out_of_order(sentence.text, claim, mentions)
-    sure = sure and not _misses_an_arm(sentence.text, side)
+    stopped = any(is_stopped(question.text, sentence.text, (m.start, m.end)) for m in mentions)
+    sure = sure and not stopped and not _misses_an_arm(sentence.text, side)
     if polarity != "neutral":
         sure = sure and _states_direction(sentence, claim, turned and polarity == "positive")
     compared = claim.kind == "between" and not claim.same_arm
@@ -80,6 +81,8 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
         return side._replace(section="side effects", detail=detail, against=against if compared else ())
     if not sure or claim.same_arm or _contradicted(sentence):
         return side._replace(detail="within one arm" if claim.kind == "within" else "")
+    if _PATTERNS.not_alike.search(sentence.text):
+        return side
     if _PATTERNS.non_inferior.search(sentence.text):
         return _non_inferior(side, sentence, turned)
     if not claim.references and _has_one_arm(sentence, study):
@@ -87,6 +90,16 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     if claim.kind == "within" or _each_arm_alone(sentence, claim, cast, study):
         return side._replace(detail="within one arm", against=())
     return side._replace(section=_SECTIONS[polarity])
+
+
+def _is_adverse(question: Question, sentence: Sentence) -> bool:
+    """Whether it is about side effects. Vomiting is none in a question on what stops vomiting."""
+    if _PATTERNS.side_effects.search(sentence.text) and not _PATTERNS.efficacy.search(sentence.text):
+        return True
+    if not sentence.adverse or question.kind == "is it safe" or _PATTERNS.safety.search(sentence.text):
+        return sentence.adverse
+    target = question.outcome or question.condition
+    return not (_PATTERNS.upset.search(target) and seek(target).reported(sentence.text))
 
 
 def _misses_an_arm(text: str, side: Side) -> bool:

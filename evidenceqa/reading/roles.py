@@ -40,6 +40,7 @@ def _parts(sentences: Sequence[Sentence], texts: list[str], study: Study) -> lis
     parts = infer_parts([sentence.text for sentence in sentences])
     # A lone "UNLABELLED:" or "BACKGROUND:" stands over the whole abstract.
     trusted = len(set(headed) - {"", "other"}) > 1
+    allocated = next((at for at, text in enumerate(texts) if _PATTERNS.allocated.search(text)), len(texts))
     for index, sentence in enumerate(sentences):
         if sentence.part in ("conclusions", "other") or (
             trusted and sentence.part and sentence.part != headed[-1]
@@ -51,7 +52,7 @@ def _parts(sentences: Sequence[Sentence], texts: list[str], study: Study) -> lis
             # An essay has no results section: what it says of a treatment is its finding.
             parts[index] = "background" if sentence.polarity == "none" else "results"
         elif sentence.polarity != "none" and (
-            len(sentences) <= 2 or _PATTERNS.statistic.search(texts[index])
+            len(sentences) <= 2 or index > allocated or _PATTERNS.statistic.search(texts[index])
         ):
             parts[index] = "conclusions" if parts[index] == "conclusions" else "results"
     return parts

@@ -11,11 +11,11 @@ from evidenceqa.question import Question
 from evidenceqa.reading.comparison import find_mentions
 from evidenceqa.reading.study import Arm, Study, read_study
 from evidenceqa.records import Record
-from evidenceqa.screening.phrases import Sought, seek
+from evidenceqa.screening.phrases import Sought, is_stopped, seek
 from evidenceqa.screening.setting import is_brief
 from evidenceqa.text.sentences import split_sentences
 
-Part = Literal["tested", "added", "in a combination", "in every arm", "mentioned", "absent"]
+Part = Literal["tested", "added", "in a combination", "stopped", "in every arm", "mentioned", "absent"]
 _PATTERNS = Patterns("screening", ignore_case=True)
 _OFTEN = 4
 
@@ -59,6 +59,8 @@ def cast_arms(question: Question, record: Record) -> Cast:
         part, asked = _part_among(question, record, arms, asked)
     elif sought and not asked and (_only_caused(question, record) or not _is_subject(sought, record, study)):
         return Cast("mentioned")
+    if part == "tested" and _only_stopped(question, record, asked):
+        part = "stopped"
     if not asked or question.open or study.review:
         more = _arms_named(sought, text, arms)
         arms, asked = arms + more, (asked + more) or _arms_around(sought, text, arms)
@@ -187,6 +189,16 @@ def _only_caused(question: Question, record: Record) -> bool:
     ends = [end for _, end in seek(question.treatment).places(record.title)]
     caused = bool(ends) and all(record.title.startswith("-induced", end) for end in ends)
     return caused and question.kind != "is it safe"
+
+
+def _only_stopped(question: Question, record: Record, asked: list[Arm]) -> bool:
+    """Whether the title, or each of its arms, names the treatment only as what is taken away."""
+    sought = seek(question.treatment)
+    for texts in ([record.title], [phrase.text for arm in asked for phrase in arm.phrases]):
+        uses = [is_stopped(question.text, text, place) for text in texts for place in sought.places(text)]
+        if uses and all(uses):
+            return True
+    return False
 
 
 def _as_treatment(sought: Sought, text: str) -> list[int]:

@@ -16,9 +16,10 @@ _NOT_TESTED = {
     "mentioned": "mentions the treatment, but does not test it",
     "in every arm": "the treatment was given in every arm, so it was not tested",
 }
-_COMBINED = {
+_NOT_ALONE = {
     "added": "given in a combination, as an addition",
     "in a combination": "given only in a combination",
+    "stopped": "tests stopping or opposing the treatment, not giving it",
 }
 ASIDE = "the treatment is not its main subject"
 OTHER_COMPARATOR = "not set against the asked comparator"
@@ -74,8 +75,8 @@ def find_bearing(question: Question, record: Record) -> Bearing:
     return Bearing(
         record,
         cast,
-        indirect=differs or _COMBINED.get(cast.part, "") or unmatched or aside,
-        credited=differs != setting.OTHER_CONDITION and cast.part != "in a combination",
+        indirect=differs or _NOT_ALONE.get(cast.part, "") or unmatched or aside,
+        credited=differs != setting.OTHER_CONDITION and cast.part not in ("in a combination", "stopped"),
         weight=_weight(question, record, cast) - (differs == setting.OTHER_CONDITION),
     )
 

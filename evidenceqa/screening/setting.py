@@ -72,6 +72,8 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
     # In a few sentences nothing is said in passing, and much is left unsaid.
     brief = is_brief(record)
     if held > 0.65:
+        if brief and not record.title and _studies_another(question, record):
+            return OTHER_CONDITION
         if question.open and record.title and (reason := _by_title(question, record)):
             return reason
         if (
@@ -95,6 +97,16 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
         return ""
     unnamed = brief and not _names_a_condition(text, subject) and not _PATTERNS.healthy.search(text)
     return UNNAMED_CONDITION if unnamed else OTHER_CONDITION
+
+
+def _studies_another(question: Question, record: Record) -> bool:
+    """Whether the people have another disease, and the asked one is only background or an exclusion."""
+    population, sought = read_study(record).population, seek(question.condition)
+    if not population or sought.share(population.text) or not _names_a_condition(population.text, ""):
+        return False
+    later = (span for span in split_sentences(record.abstract) if span.end > population.start)
+    texts = (record.abstract[span.start : span.end] for span in later)
+    return all(sought.share(text) < 0.5 or _PATTERNS.barred.search(text) for text in texts)
 
 
 def _by_title(question: Question, record: Record) -> str:

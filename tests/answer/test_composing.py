@@ -153,3 +153,15 @@ def test_a_cochrane_review_s_own_conclusion_leads_a_real_export(formats):
     review = answer.cards[0]
     assert (review.record.pmid, review.studies, review.size) == ("27670126", 71, 4211)
     assert any(quote.role == "limits" and "lacking" in quote.text for quote in review.quotes)
+
+
+def test_a_study_is_not_shown_without_its_result_on_the_asked_outcome():
+    record = trial(
+        "Pa Ulcers were rarer with zorblax than with placebo.",
+        "Na? Stroke occurred in 4 of every 1000 people given zorblax and in 1 of every 1000 given placebo.",
+    )
+    for words in range(5, 60, 5):
+        shown = " ".join(
+            quote.text for quote in eq.ask("Does zorblax cause stroke?", record, words=words).sentences
+        )
+        assert "Stroke" in shown or "Ulcers" not in shown

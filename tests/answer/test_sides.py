@@ -177,3 +177,45 @@ def test_each_member_of_an_asked_class_keeps_its_own_result():
         ("terbinafine", "benefits"),
         ("ketoconazole", "harms"),
     ]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "Avoiding zorblax significantly reduced pain.",
+        "Reducing the dose of zorblax significantly reduced pain.",
+        "Switching from zorblax to quenzol significantly reduced pain.",
+        "Zorblax discontinuation significantly reduced pain.",
+    ],
+)
+def test_taking_the_treatment_away_is_no_benefit_of_it(result):
+    assert claims(eq.ask(GOUT, trial(f"P {result}", arms=HEAD_TO_HEAD))) == ["Result, direction unclear"]
+
+
+def test_a_trial_of_stopping_a_treatment_is_indirect_unless_that_is_the_question():
+    record = trial(
+        "P Pain was lower with zorblax discontinuation than with usual care.",
+        arms="zorblax discontinuation or usual care",
+        title="Zorblax discontinuation in gout",
+    )
+    answer = eq.ask(GOUT, record)
+    assert "stopping" in answer.cards[0].indirect
+    assert claims(answer) == ["Result, direction unclear"]
+    assert claims(eq.ask("Does zorblax discontinuation help gout?", record)) == ["Better than usual care"]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "Zorblax failed to meet the prespecified criterion for non-inferiority to quenzol.",
+        "The difference between zorblax and quenzol exceeded the non-inferiority margin.",
+        "Zorblax was not equivalent to quenzol.",
+    ],
+)
+def test_failed_non_inferiority_is_not_shown_as_no_difference(result):
+    assert claims(eq.ask(GOUT, trial(f"Z {result}", arms=HEAD_TO_HEAD))) == ["Result, direction unclear"]
+
+
+def test_the_symptom_that_is_treated_is_no_side_effect():
+    record = trial("Pa Vomiting was rarer with zorblax than with placebo (P = 0.01).", condition="nausea")
+    assert claims(eq.ask("Does zorblax help nausea?", record)) == ["Better than placebo"]

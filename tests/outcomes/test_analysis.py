@@ -92,3 +92,9 @@ def test_the_shipped_weights_stay_within_their_limits():
     sizes = [path.stat().st_size for path in MODELS.rglob("*") if path.is_file()]
     assert max(sizes) <= 50e6
     assert sum(sizes) <= 80e6
+
+
+@pytest.mark.parametrize("change", ["lowered MMSE scores", "lowered eGFR", "raised PANSS scores"])
+def test_a_known_outcome_that_moved_the_wrong_way_is_never_a_confident_benefit(change):
+    (sentence,) = eq.analyze(f"Zorblax significantly {change} compared with placebo.")
+    assert not (sentence.polarity == "positive" and sentence.confident)

@@ -31,6 +31,13 @@ def test_retracted_papers_and_notices_are_left_out_and_listed(metadata, reason):
             "Zorblax reduced paw swelling in the rats.",
             "animal",
         ),
+        ("Forty dogs with gout were randomised to zorblax or placebo. Zorblax reduced pain.", "animal"),
+        (
+            "We randomised 90 men with gout to zorblax or placebo. "
+            + "Zorblax reduced pain. " * 20
+            + "The authors have retracted this paper.",
+            "retracted",
+        ),
         (
             "We describe the study protocol. "
             "We will randomly assign 200 adults with gout to zorblax or placebo. "
@@ -150,3 +157,13 @@ def test_a_review_is_not_counted_as_a_trial_nor_a_narrative_one_as_systematic():
         == "1 systematic review, 1 narrative review and 1 randomised trial bear directly on this."
     )
     assert [group.kind for group in answer.groups] == ["reviews", "studies", "other reviews"]
+
+
+def test_a_condition_that_barred_people_from_a_trial_was_not_studied():
+    record = trial("O Patients with gout were excluded.", HELPED, condition="pericarditis")
+    assert "Better than placebo" not in claims(eq.ask(GOUT, record))
+
+
+def test_a_trial_with_results_is_no_protocol_whatever_its_title():
+    record = trial(HELPED, HELPED.replace("Pain", "Urate"), title="Zorblax for gout: issues in trial design")
+    assert "Better than placebo" in claims(eq.ask(GOUT, record))

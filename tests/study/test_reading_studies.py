@@ -131,3 +131,8 @@ def test_whatever_the_text_each_phrase_is_a_span_of_it(text):
     phrases = [study.population, study.size and study.size.phrase, *study.shared]
     for phrase in filter(None, [*phrases, *(phrase for arm in study.arms for phrase in arm.phrases)]):
         assert phrase.text == record.abstract[phrase.start : phrase.end]
+
+
+def test_arms_are_read_after_a_description_of_the_people():
+    text = "We randomly assigned 400 adults with pain due to gout to acupuncture or sham. It helped."
+    assert [arm.name for arm in read_study(eq.Record(abstract=text)).arms] == ["acupuncture", "sham"]

@@ -92,7 +92,10 @@ def list_candidates(record: Record, outcome: str, treatment: str, comparator: st
     reports = [
         index
         for index, part in enumerate(parts)
-        if part in ("results", "conclusions") or _PATTERNS.reports_result.search(fold(texts[index]))
+        if part in ("results", "conclusions")
+        or _PATTERNS.reports_result.search(fold(texts[index]))
+        # A pasted sentence or two have no parts to infer.
+        or (len(parts) <= 2 and _PATTERNS.compares.search(fold(texts[index])))
     ]
     clauses = list_clauses([texts[index] for index in reports], query)
     clauses = [clause for clause in clauses if clause.sentence_covers >= _LEAST_COVER]

@@ -1,5 +1,6 @@
 """A trial's arms, from the first list of treatments that the rest of the record bears out."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from evidenceqa.patterns import Patterns
@@ -10,10 +11,12 @@ from evidenceqa.reading.study.mentions import find_mentions
 from evidenceqa.reading.study.model import Arm, Phrase
 from evidenceqa.reading.study.report import Report
 from evidenceqa.reading.study.treatments import Treatment, name_words, read_treatment
+from evidenceqa.terms import lookup
 from evidenceqa.text.folding import fold
 
 _PATTERNS = Patterns("arms")
 _MOST_ARMS = 6
+_BRIEF = 4  # sentences, which leave no room to name a known treatment twice
 
 
 class Arms(NamedTuple):
@@ -33,7 +36,7 @@ def read_arms(report: Report, glossary: dict[str, str]) -> Arms:
         )
         if _complete(arms, report) and _borne_out(arms, report):
             return Arms(arms, _shared(allocation, treatments, report), _labels(treatments))
-    return Arms(shared=tuple(read_shared(report)))
+    return Arms(shared=_given(read_shared(report)))
 
 
 def _treatments(allocation: Allocation, report: Report, glossary: dict[str, str]) -> list[Treatment]:
@@ -125,6 +128,8 @@ def _complete(arms: tuple[Arm, ...], report: Report) -> bool:
 def _borne_out(arms: tuple[Arm, ...], report: Report) -> bool:
     """Whether the record names every treatment again, away from the list: a misread phrase is not."""
     unseen = {arm for arm in arms if not arm.control}
+    if len(report.sentences) <= _BRIEF and all(lookup(arm.name) for arm in unseen):
+        return True
     listed = [phrase for arm in unseen for phrase in arm.phrases]
     for passage in (*reversed(report.sentences), report.title):
         for mention in find_mentions(passage.written, arms):
@@ -154,7 +159,12 @@ def _shared(allocation: Allocation, treatments: list[Treatment], report: Report)
         for phrase in (allocation.shared, *read_shared(report))
         if phrase and not any(part in phrase.text.lower() for part in tested)
     ]
-    return tuple({phrase.text.lower(): phrase for phrase in phrases}.values())
+    return _given(phrases)
+
+
+def _given(phrases: Iterable[Phrase]) -> tuple[Phrase, ...]:
+    distinct = {fold(phrase.text): phrase for phrase in phrases}
+    return tuple(phrase for words, phrase in distinct.items() if not _PATTERNS.not_given.search(words))
 
 
 def _labels(treatments: list[Treatment]) -> tuple[tuple[str, str], ...]:

@@ -59,7 +59,7 @@ def weigh_cues(report: Report) -> NDArray[np.float64]:
     zones = {
         "title": report.title.text,
         "abstract": report.text,
-        "either": f"{report.title.text}. {report.text}",
+        "either": f"{report.title.text}. {report.text}".lstrip(". "),
         "types": "; ".join(record.publication_types).lower(),
         "keywords": "; ".join(record.keywords).lower(),
     }

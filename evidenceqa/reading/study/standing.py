@@ -6,7 +6,7 @@ from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study.report import Report
 
 _PATTERNS = Patterns("standing")
-_OPENING = 400  # publishers put their notices first
+_OPENING = 400  # publishers put their notices first or last
 
 
 class Standing(TypedDict):
@@ -28,6 +28,7 @@ def read_standing(report: Report) -> Standing:
         or "retracted publication" in types
         or _PATTERNS.retracted_title.search(title)
         or _PATTERNS.retracted_text.search(opening)
+        or _PATTERNS.retracted_later.search(report.text[-_OPENING:])
         or ("retraction in" in report.text and _PATTERNS.retraction_in.search(report.text))
     )
     notice = bool(
