@@ -21,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from joblib.externals.loky import get_reusable_executor
 
 import evidenceqa as eq
 from evidenceqa.datasets.inquiries import fetch_topics
@@ -110,6 +111,7 @@ def load(library, folder, size):
     before = few.info().bytes
     with measured("Analysing recent abstracts", few.__len__):
         few.add(analyze=True)
+    get_reusable_executor().shutdown()  # idle workers would be counted against the searches
     print(f"A stored reading: {(few.info().bytes - before) / ANALYSED:,.0f} bytes")
     return lines
 

@@ -10,7 +10,7 @@ from evidenceqa.sources.files import Deletion, Note, stream
 from evidenceqa.sources.library.rows import Row, to_row
 from evidenceqa.sources.library.segments import SPAN, Segment, make_segment
 
-_MOST_CHARACTERS = 20_000_000
+_MOST_CHARACTERS = 7_000_000  # several chunks are in memory at once
 
 Item = Record | Deletion | Note
 

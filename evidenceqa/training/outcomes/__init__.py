@@ -23,7 +23,7 @@ from evidenceqa.training.outcomes.vocabulary import prune_vocabulary
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _REVISION = "a150876415327c80daeff35ca6f68f5ed8cf5c24"
 _FIRST_PASSES = (1.0, 0.7, 0.55, 0.45)
-_SECOND_PASSES = (0.7, 0.6, 0.5, 0.4)
+_LATER_PASSES = {2: (0.7, 0.6, 0.5, 0.4), 3: (0.6, 0.5, 0.45, 0.35)}
 
 
 def train(folder: Path) -> None:
@@ -61,13 +61,13 @@ def train(folder: Path) -> None:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     embeddings, stages = load_pretrained(load_file(base_weights))
-    first = encoder_examples(documents, log_odds, further)
-    fine_tune(stages, embeddings[kept], tokenizer, first, _FIRST_PASSES)
-
-    documents, further = with_hard_abstracts(documents, further)
-    log_odds = train_context(documents, further, folder / "context.npz")
-    second = encoder_examples(documents, log_odds, further)
-    fine_tune(stages, embeddings[kept], tokenizer, second, _SECOND_PASSES, learnt=first)
+    examples = encoder_examples(documents, log_odds, further)
+    fine_tune(stages, embeddings[kept], tokenizer, examples, _FIRST_PASSES)
+    for round_number, passes in _LATER_PASSES.items():
+        documents, further = with_hard_abstracts(documents, further, round_number)
+        log_odds = train_context(documents, further, folder / "context.npz")
+        learnt, examples = examples, encoder_examples(documents, log_odds, further)
+        fine_tune(stages, embeddings[kept], tokenizer, examples, passes, learnt)
     export_encoder(stages, embeddings[kept], tokenizer, folder)
 
     calibration = calibrate(read_set_aside(Encoder(folder), documents, log_odds))
@@ -75,10 +75,10 @@ def train(folder: Path) -> None:
 
 
 def with_hard_abstracts(
-    documents: list[Document], further: list[Document]
+    documents: list[Document], further: list[Document], round_number: int
 ) -> tuple[list[Document], list[Document]]:
-    """The second round's documents: those that are labelled whole, and the rest."""
-    hard = hard_documents()
+    """A later round's documents: those that are labelled whole, and the rest."""
+    hard = hard_documents(round_number)
     taken = {document.pmid for document in hard}
     return [*documents, *hard], [document for document in further if document.pmid not in taken]
 

@@ -97,5 +97,5 @@ def _filled(frame: str, slots: dict[str, str], way: str, style: int | None) -> s
     text = re.sub(r"\b[TCBOS]\b", lambda slot: slots[slot[0]], frame)
     text = text.replace("STAT", "" if style is None else _STATISTICS[way][style])
     text = re.sub(r"\b([Tt]he|more|less|higher|lower) the\b", r"\1", " ".join(text.split()))
-    text = text.replace(" .", ".")
+    text = re.sub(r"\bof the (?:chance|likelihood|risk|incidence) of\b", "of", text).replace(" .", ".")
     return gist_of(text[0].upper() + text[1:])

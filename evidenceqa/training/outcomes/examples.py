@@ -98,10 +98,10 @@ def further_documents() -> list[Document]:
     return documents
 
 
-def hard_documents() -> list[Document]:
-    """The abstracts of data/labels/hard-abstracts.tsv, which a first reader was least sure of."""
+def hard_documents(round_number: int) -> list[Document]:
+    """The abstracts of data/labels/hard-abstracts.tsv that the reader was least sure of before this round."""
     with (DATA / "labels" / "hard-abstracts.tsv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if int(row["round"]) == round_number]
     documents = []
     for row in rows:
         document = unlabelled_document(_other_records()[row["pmid"]], _HARD)
