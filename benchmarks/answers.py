@@ -15,7 +15,7 @@ from pathlib import Path
 import evidenceqa as eq
 from evidenceqa.answer.model import Answer
 from evidenceqa.datasets.abstracts import fetch_cohen
-from evidenceqa.datasets.inquiries import fetch_topics
+from evidenceqa.datasets.inquiries import fetch_pool, fetch_topics
 from evidenceqa.locations import DATA
 from evidenceqa.records import Record
 
@@ -51,13 +51,6 @@ def head_to_head(method: str) -> None:
 
 def sections(question: str, record: Record, method: str) -> set[str]:
     return {quote.section for quote in eq.ask(question, record, method=method).sentences}
-
-
-def fetch_pool() -> list[Record]:
-    """Every abstract of the inquiries and of Cohen's reviews, once each."""
-    topics = [topic for split in ("train", "test") for topic in fetch_topics(split, with_extracts=False)]
-    records = [*(record for topic in topics for record in topic.records), *fetch_cohen()]
-    return list({record.pmid: record for record in records}.values())
 
 
 def for_judge(answer: Answer) -> str:

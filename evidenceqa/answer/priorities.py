@@ -31,6 +31,8 @@ def priority(
         return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
     if _PATTERNS.money.search(quote.text) and "cost" not in question.text:
         return 0.0
+    if quote.polarity == "neutral" and _PATTERNS.balance.search(quote.text) and not quote.on_outcome:
+        return 0.0
     safety = question.kind == "is it safe"
     if safety and not (quote.on_outcome or quote.section in ("side effects", "harms")):
         return 0.0 if quote.section == "benefits" or question.outcome else 0.1

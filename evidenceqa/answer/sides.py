@@ -126,6 +126,10 @@ def _states_direction(sentence: Sentence, claim: Comparison, by_anothers_harm: b
         if _PATTERNS.matches.search(text) and not (sentence.adverse or _verdicts(text)):
             return False
         in_order = len(claim.subjects) == len(claim.references) == 1 and "respectively" not in text
+        # "Cure was 85% with A and 21% with B (P < 0.001)" sets them against each other with no word for it.
+        paired = in_order and claim.kind == "between" and max(sentence.probabilities) >= _SURE_TO_TURN
+        if paired and _PATTERNS.two_rates.search(text):
+            return True
         return bool(_PATTERNS.opposes.search(text) and (worded or (tested and in_order)))
     return bool(worded or tested or not _PATTERNS.figures.search(text))
 
@@ -147,6 +151,7 @@ def _polarity(sentence: Sentence, claim: Comparison) -> tuple[str, bool]:
     if sentence.adverse or not plain or not claim.viewpoint:
         # Several findings of no difference, with nothing set against them, are one finding.
         mixed = sentence.mixed and (sentence.polarity != "neutral" or _PATTERNS.contrast.search(text))
+        mixed = mixed or (sentence.polarity == "neutral" and _PATTERNS.yet_differs.search(text))
         return sentence.polarity, sentence.confident and not mixed
     # "Placebo did better than A" is a verdict against A.
     verdict = _TURNED[verdicts[0]] if claim.viewpoint[0] in claim.references else verdicts[0]
@@ -204,6 +209,8 @@ def _implied_comparator(claim: Comparison, own: tuple[Arm, ...], study: Study, c
     rest = [arm for arm in cast.tested if arm not in own and (arm not in cast.asked or len(cast.tested) == 2)]
     if len(rest) != 1 or study.review or not (study.arms or rest[0].control or rest[0] in cast.rivals):
         return ()
+    if rest[0] not in claim.subjects and any(arm not in own for arm in claim.subjects):
+        return ()  # "A and B were alike" says nothing of the placebo arm
     return (
         (rest[0],) if rest[0].control or (claim.kind == "between" and rest[0] not in claim.subjects) else ()
     )

@@ -16,6 +16,7 @@ MODELS = (
     "parts",
     "design",
     "finding",
+    "topicality",
     "outcomes",
 )
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from typing import get_args
 
 from lxml import etree
 
-from evidenceqa.datasets.abstracts import LabelledAbstract, Split, fetch_abstracts
+from evidenceqa.datasets.abstracts import LabelledAbstract, Split, fetch_abstracts, fetch_cohen
 from evidenceqa.datasets.alignment import pair_sentences
 from evidenceqa.datasets.mirror import fetch_file
 from evidenceqa.errors import EvidenceError
@@ -32,6 +33,13 @@ def fetch_topics(split: Split, *, with_extracts: bool = True) -> list[Topic]:
     if split not in ("train", "test"):
         raise EvidenceError(f'The split must be "train" or "test", not {split!r}.')
     return [topic for topic in _topics(split) if topic.extract or not with_extracts]
+
+
+def fetch_pool() -> list[Record]:
+    """Every abstract of the inquiries and of Cohen's reviews, once each."""
+    topics = [topic for split in get_args(Split) for topic in fetch_topics(split, with_extracts=False)]
+    records = [*(record for topic in topics for record in topic.records), *fetch_cohen()]
+    return list({record.pmid: record for record in records}.values())
 
 
 def make_folds(topics: Sequence[Topic], count: int = 10) -> list[list[Topic]]:

@@ -213,7 +213,8 @@ def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:
     known = {(term.start, term.end): term.concept for term in terms.find_terms(text)}
     names: dict[str, dict[str, None]] = {}
     for start, end in sought.places(text):
-        if not any(found.start <= start and end <= found.end for found in taken):
+        denied = text.endswith(("non-", "Non-"), 0, start)
+        if not denied and not any(found.start <= start and end <= found.end for found in taken):
             concept = known.get((start, end), "")
             member = concept if any(concept in terms.members(wide) for wide in sought.concepts) else ""
             names.setdefault(member, {})[text[start:end]] = None

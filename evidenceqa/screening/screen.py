@@ -8,10 +8,20 @@ from evidenceqa.records import Record
 from evidenceqa.screening.bearing import Bearing, find_bearing
 from evidenceqa.screening.fitness import unfit
 from evidenceqa.screening.reports import group_reports
+from evidenceqa.screening.setting import centrality
+from evidenceqa.screening.topicality import chance
 
 # A record far down the search's order loses this much weight.
 _RANK_WEIGHT = 0.7
 _INDIRECT_STUDIES = 8
+# So few records were picked by the user, and are not second-guessed.
+_CHOSEN_BY_HAND = 25
+_LIKELY, _POSSIBLE = 0.5, 0.3
+# Given this many better studies, one that is this much less likely to be on the point adds only noise.
+_BETTER_STUDIES, _FAR_BEHIND = 3, 0.2
+_CHANCE_WEIGHT = 2.0
+_BEYOND = "beyond the limit of best-matching studies"
+_BESIDE_THE_POINT = "seems to answer another question"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +36,25 @@ def screen(
     question: Question, records: Sequence[Record], limit: int, progress: Callable[[str, int, int], object]
 ) -> Screening:
     """Screen records, given best first, and keep at most ``limit`` studies."""
+    passed, left_out = apply_rules(question, records, progress)
+    if len(records) > _CHOSEN_BY_HAND and not question.notice:
+        passed, aside = _on_the_point(question, passed, limit + _INDIRECT_STUDIES)
+        left_out += aside
+    passed.sort(key=lambda bearing: (bool(bearing.indirect), -bearing.weight))
+    studies = [
+        [passed[place] for place in group] for group in group_reports([each.record for each in passed])
+    ]
+    kept = min(limit, sum(not reports[0].indirect for reports in studies) + _INDIRECT_STUDIES)
+    left_out += [
+        (bearing.record, bearing.indirect or _BEYOND) for reports in studies[kept:] for bearing in reports
+    ]
+    return Screening(studies[:kept], left_out)
+
+
+def apply_rules(
+    question: Question, records: Sequence[Record], progress: Callable[[str, int, int], object]
+) -> tuple[list[Bearing], list[tuple[Record, str]]]:
+    """The records that no rule leaves out, in their order; and the others, with reasons."""
     passed, left_out = [], []
     for rank, record in enumerate(records):
         progress("Screening", rank, len(records))
@@ -37,14 +66,29 @@ def screen(
             left_out.append((record, reason))
         else:
             passed.append(replace(bearing, weight=bearing.weight - _RANK_WEIGHT * rank / (rank + 15)))
-    passed.sort(key=lambda bearing: (bool(bearing.indirect), -bearing.weight))
-    studies = [
-        [passed[place] for place in group] for group in group_reports([each.record for each in passed])
-    ]
-    kept = min(limit, sum(not reports[0].indirect for reports in studies) + _INDIRECT_STUDIES)
-    left_out += [
-        (bearing.record, bearing.indirect or f"beyond the {limit} best-matching studies")
-        for reports in studies[kept:]
-        for bearing in reports
-    ]
-    return Screening(studies[:kept], left_out)
+    return passed, left_out
+
+
+def _on_the_point(
+    question: Question, passed: list[Bearing], most: int
+) -> tuple[list[Bearing], list[tuple[Record, str]]]:
+    """The studies that are likely to be of use, with that added to their weight; and the rest, with reasons.
+
+    One whose title names the asked treatment and every other part always stays, so that its harms are seen.
+    """
+    ranked = sorted(enumerate(passed), key=lambda pair: (bool(pair[1].indirect), -pair[1].weight))
+    chances = {place: chance(question, bearing, place) for place, bearing in ranked[:most]}
+    best = sorted(chances.values(), reverse=True)
+    enough = max(_LIKELY, best[_BETTER_STUDIES - 1] - _FAR_BEHIND if best[_BETTER_STUDIES:] else 0)
+    # Where none is likely, the likeliest that is possible still stands.
+    enough = min(enough, max([_POSSIBLE, *best]))
+    kept, aside = [], []
+    for place, bearing in ranked:
+        plain = not bearing.indirect and centrality(question, bearing.record) == 1
+        if place not in chances:
+            aside.append((bearing.record, bearing.indirect or _BEYOND))
+        elif chances[place] >= (enough if not plain else _POSSIBLE if question.open else 0):
+            kept.append(replace(bearing, weight=bearing.weight + _CHANCE_WEIGHT * chances[place]))
+        else:
+            aside.append((bearing.record, bearing.indirect or _BESIDE_THE_POINT))
+    return kept, aside

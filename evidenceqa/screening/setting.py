@@ -24,8 +24,8 @@ _PATTERNS = Patterns("screening", ignore_case=True)
 
 def mismatch(question: Question, record: Record) -> str:
     """How the study's setting differs from the question's, or "" where it does not."""
-    text, focus = f"{record.title}\n{record.abstract}", _focus(record)
-    if reason := _condition(question, record, text, focus):
+    text, stated = f"{record.title}\n{record.abstract}", focus(record)
+    if reason := _condition(question, record, text, stated):
         return reason
     if _other_people(question, record, text):
         return OTHER_PEOPLE
@@ -34,7 +34,7 @@ def mismatch(question: Question, record: Record) -> str:
     if question.outcome and not seek(question.outcome).reported(text):
         return OTHER_OUTCOME
     if _PATTERNS.prevention.search(question.text) and " or treat" not in question.text:
-        treats = _PATTERNS.acute_treatment.search(focus) and not _PATTERNS.prevention.search(focus)
+        treats = _PATTERNS.acute_treatment.search(stated) and not _PATTERNS.prevention.search(stated)
         if question.open and (treats or not _PATTERNS.preventive.search(text)):
             return NOT_PREVENTION
     return ""
@@ -55,7 +55,7 @@ def _family(prefix: str) -> list[re.Pattern[str]]:
     return [_PATTERNS[name] for name in _PATTERNS.names(f"{prefix}_")]
 
 
-def _focus(record: Record) -> str:
+def focus(record: Record) -> str:
     """What a record says that it is about: its title, aim, population and last words."""
     spans = split_sentences(record.abstract)
     aims = [span for span in spans if span.part == "background"][-1:] or spans[:2]
@@ -143,7 +143,7 @@ def _other_people(question: Question, record: Record, text: str) -> bool:
         group for group in _family("people") if group.search(f"{question.population} {question.condition}")
     ]
     described = record.title or read_study(record).population
-    stated = _focus(record) if question.open else text
+    stated = focus(record) if question.open else text
     if asked and described and not any(group.search(stated) for group in asked):
         return True
     adults = _PATTERNS.adults

@@ -103,7 +103,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
             (odd or not following.isascii()) and (stop["closing"] or (len(last) > 4 and "." not in last))
         ):
             return False
-    elif not following[0].isalnum() and following[0] not in "©•-":
+    elif not following[0].isalnum() and following[0] not in "©•~-":
         return False
     if stop["closing"] or stop[0][0] != ".":
         return True

@@ -67,7 +67,7 @@ def test_only_records_that_pass_screening_are_read_and_progress_is_told(record):
 
 def test_studies_beyond_the_limit_are_listed():
     answer = eq.ask(GOUT, [trial(HELPED, size=size) for size in (30, 40, 50)], limit=2)
-    assert reasons(answer) == ["beyond the 2 best-matching studies"]
+    assert reasons(answer) == ["beyond the limit of best-matching studies"]
 
 
 @pytest.mark.parametrize(

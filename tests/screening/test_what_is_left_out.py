@@ -167,3 +167,16 @@ def test_a_condition_that_barred_people_from_a_trial_was_not_studied():
 def test_a_trial_with_results_is_no_protocol_whatever_its_title():
     record = trial(HELPED, HELPED.replace("Pain", "Urate"), title="Zorblax for gout: issues in trial design")
     assert "Better than placebo" in claims(eq.ask(GOUT, record))
+
+
+def test_among_many_records_one_that_only_shares_words_is_left_out_but_a_late_harm_is_not():
+    helped = [trial(HELPED, size=100 + n, title=f"Zorblax for gout in clinic {n}") for n in range(30)]
+    harmed = trial("N Pain was higher with zorblax than with placebo.", size=20, title="Zorblax for gout")
+    aside = trial(
+        "P Among those with gout, growth was faster with zorblax than with placebo.",
+        condition="asthma or gout",
+        title="Zorblax for preventing asthma and eczema in children",
+    )
+    answer = eq.ask(GOUT, [*helped, aside, harmed])
+    assert "Worse than placebo" in claims(answer)
+    assert aside in [record for record, _ in answer.excluded]

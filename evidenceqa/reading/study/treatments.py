@@ -136,7 +136,7 @@ def _name(bare: str, start: int, end: int) -> tuple[int, int]:
     while lead := _PATTERNS.part_opening.match(bare, start, end):
         start = lead.end()
     stop = _PATTERNS.name_end.search(bare, start, end)
-    end = len(bare[: stop.start() if stop else end].rstrip(" ,;.:-"))
+    end = len(bare[: stop.start() if stop else end].rstrip(" ,;.:-(["))
     return (start, end) if re.search("[a-z]", bare[start:end]) else (start, start)
 
 

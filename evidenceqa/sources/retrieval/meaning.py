@@ -1,7 +1,7 @@
 """How close a question is in meaning to what each record says it is about, by all-MiniLM-L6-v2."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ FOLDER, ENCODER, TOKENIZER = "retrieval", "encoder.onnx", "tokenizer.json"
 # Time goes by the token. A record's first content words rank as well as its whole abstract does.
 _RECORD_TOKENS = 20
 _QUESTION_TOKENS = 48
+_TITLE_TOKENS = 40
 _OPENING = 400
 _FILLER = frozenset([*word_list("function-words"), *" ".join(word_list("report-filler")).split()])
 
@@ -24,11 +25,17 @@ def closeness(question: str, records: Sequence[Record]) -> np.ndarray:
     return np.array([_embed(_subject(record), _RECORD_TOKENS) @ asked for record in records])
 
 
+def similarity(question: str, title: str) -> float:
+    """The cosine between a question and a title, each as it is written."""
+    return float(_embed(question[:_OPENING], _QUESTION_TOKENS) @ _embed(title[:_OPENING], _TITLE_TOKENS))
+
+
 def _subject(record: Record) -> str:
     words = WORD.findall(f"{record.title[:_OPENING]} {record.abstract[:_OPENING]}".lower())
     return " ".join(word for word in dict.fromkeys(words) if word not in _FILLER)
 
 
+@lru_cache(maxsize=512)
 def _embed(text: str, most_tokens: int) -> np.ndarray:
     # One text at a time: the encoder quantises by batch, so a text's vector would depend on its company.
     session, tokenizer = _encoder()
