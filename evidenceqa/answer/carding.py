@@ -67,7 +67,8 @@ def _quotes(
         role: Role = next((role for role in _ROLES if role in roles), "")
         mentioned = {found.arm for found in find_mentions(sentence.text, cast.arms)}
         side = Side("context", named=not mentioned.isdisjoint(cast.asked))
-        if sentence.polarity != "neutral" and sentence.confident and sentence.polarity != "none":
+        # A review that finds "no evidence of benefit" lacks studies; a trial that does so has a result.
+        if sentence.confident and sentence.polarity not in ("none", "neutral" if study.review else "none"):
             lacking = False
         else:
             lacking = not roles & {"background", "design"} and bool(_PATTERNS.lacking.search(sentence.text))

@@ -48,7 +48,7 @@ class _Page:
             self.cost = lambda _: 1
             self.room = max(1, round(settings.ratio * sum(len(card.quotes) for card in studies)))
         self.chosen: dict[int, dict[int, Quote]] = {}
-        self.offers = {place: _showable(card, settings) for place, card in enumerate(studies)}
+        self.offers = {place: _showable(question, card, settings) for place, card in enumerate(studies)}
         if settings.ratio is None:
             self._limit_indirect()
 
@@ -159,7 +159,7 @@ class _Page:
         return list({id(each): each for each in needed if each is not quote}.values())
 
 
-def _showable(card: Card, settings: Settings) -> list[Quote]:
+def _showable(question: Question, card: Card, settings: Settings) -> list[Quote]:
     """The study's quotes that may be shown, best first. One that the user labelled always may."""
     wanted = {"all": (True, False), "hedged": (True,), "factual": (False,)}[settings.wording]
     quotes = [q for q in card.quotes if (q.priority > 0 or q.set_by == "user") and q.hedged in wanted]
@@ -167,12 +167,23 @@ def _showable(card: Card, settings: Settings) -> list[Quote]:
     if settings.ratio is not None:
         return quotes
     # Words are a ceiling and no target, so of the quotes that claim nothing, one of a kind is enough.
+    claims = [quote for quote in quotes if quote.section in _DIRECTIONS]
+    quotes = [quote for quote in quotes if not _adds_little(question, quote, claims)]
     firsts: dict[object, Quote] = {}
     for quote in quotes:
         padding = quote.section in ("context", "direction unclear") and quote.set_by == "model"
         kind = quote.role if quote.section == "context" or quote.role in _PAIRED else ""
         firsts.setdefault((quote.section, kind) if padding else id(quote), quote)
     return list(firsts.values())
+
+
+def _adds_little(question: Question, quote: Quote, claims: list[Quote]) -> bool:
+    """Whether a lesser result, with no hint of harm, is unclear or off the outcome, unlike the others."""
+    warns = quote.polarity == "negative" or quote.mixed or quote.section in ("harms", "side effects")
+    if quote.role != "result" or warns or quote.set_by == "user":
+        return False
+    off_outcome = question.outcome and not quote.on_outcome and any(claim.on_outcome for claim in claims)
+    return bool(off_outcome or (quote.section == "direction unclear" and claims and not quote.on_outcome))
 
 
 def _speaks(quote: Quote, section: str) -> bool:

@@ -1,11 +1,12 @@
 """Turning a sentence's result to the asked treatment's side."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from evidenceqa import terms
 from evidenceqa.answer.card import Detail, Section
+from evidenceqa.answer.stance import find_stance, plain_verdicts
+from evidenceqa.answer.viewpoint import holds_for
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.comparison import Comparison, Mention, find_mentions, read_comparison
@@ -40,13 +41,6 @@ class Side(NamedTuple):
     named: bool = False
 
 
-class _Stance(NamedTuple):
-    own: tuple[Arm, ...]
-    against: tuple[Arm, ...]
-    turned: bool = False
-    certain: bool = True
-
-
 def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) -> Side:
     """The meaning of a result for the asked treatment. Where anything is in doubt, it claims no direction."""
     sentence = replace(sentence, adverse=_is_adverse(question, sentence))
@@ -55,9 +49,11 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
         claim = replace(claim, kind="between")
     mentions = find_mentions(sentence.text, cast.arms)
     named = {mention.arm for mention in mentions}
-    own, against, turned, certain = _stance(question, sentence.text, claim, mentions, study, cast)
+    own, against, turned, certain = find_stance(question, sentence.text, claim, mentions, study, cast)
     if not own or (study.review and not question.open and _only_combined(sentence.text, mentions, own)):
         return Side("context")
+    if sentence.polarity == "neutral" and claim.kind != "between" and named and all(a.control for a in named):
+        return Side("context")  # "Nothing changed with placebo"
     # A control that the study's arms do not include goes by the sentence's own word for it.
     control = next((sentence.text[m.start : m.end].lower() for m in mentions if m.arm is CONTROL), "")
     against = tuple(Arm(control, control=True) if arm is CONTROL else arm for arm in against)
@@ -71,6 +67,12 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     sure = sure and not stopped and not _misses_an_arm(sentence.text, side)
     if polarity != "neutral":
         sure = sure and _states_direction(sentence, claim, turned and polarity == "positive")
+        sure = sure and not _compares_others(sentence.text, mentions, study)
+        sure = sure and not any(
+            _PATTERNS.caused.match(sentence.text, m.end) for m in mentions if m.arm in own
+        )
+        if sure and claim.viewpoint and sum(not arm.control for arm in (*own, *against)) > 1 and against:
+            sure = bool(plain_verdicts(sentence.text)) or holds_for(sentence, mentions, claim.viewpoint)
     compared = claim.kind == "between" and not claim.same_arm
     if sentence.adverse:
         # In "safe and more effective", the comparison is not of the side effects.
@@ -113,17 +115,26 @@ def _misses_an_arm(text: str, side: Side) -> bool:
     return not combined and bool(_PATTERNS.combination.search(blank_brackets(text)))
 
 
+def _compares_others(text: str, mentions: list[Mention], study: Study) -> bool:
+    """Whether a trial's sentence sets groups against each other, and none of them is one of its arms."""
+    return bool(study.arms) and not mentions and bool(_PATTERNS.named_reference.search(blank_brackets(text)))
+
+
 def _states_direction(sentence: Sentence, claim: Comparison, by_anothers_harm: bool) -> bool:
     """Whether the words bear out a direction. Bare figures do not say that one is better, or by chance."""
     text = sentence.text
-    if max(sentence.probabilities) < (_SURE_TO_TURN if by_anothers_harm else _SURE) and not _verdicts(text):
+    if max(sentence.probabilities) < (_SURE_TO_TURN if by_anothers_harm else _SURE) and not plain_verdicts(
+        text
+    ):
         return False
     if not claim.references and _PATTERNS.regimens.search(text):
+        return False
+    if _PATTERNS.scores_moved.search(text) and not _PATTERNS.telling_scale.search(text):
         return False
     worded = sentence.adverse or _PATTERNS.decides.search(text)
     tested = sentence.effects or _PATTERNS.tested.search(text)
     if any(not arm.control for arm in claim.references) and claim.subjects:
-        if _PATTERNS.matches.search(text) and not (sentence.adverse or _verdicts(text)):
+        if _PATTERNS.matches.search(text) and not (sentence.adverse or plain_verdicts(text)):
             return False
         in_order = len(claim.subjects) == len(claim.references) == 1 and "respectively" not in text
         # "Cure was 85% with A and 21% with B (P < 0.001)" sets them against each other with no word for it.
@@ -139,14 +150,10 @@ def _has_one_arm(sentence: Sentence, study: Study) -> bool:
     return study.design in _UNCONTROLLED or (observed and not _PATTERNS.association.search(sentence.text))
 
 
-def _verdicts(text: str) -> list[str]:
-    return [name for name in ("positive", "negative") if _PATTERNS[f"verdict_{name}"].search(text)]
-
-
 def _polarity(sentence: Sentence, claim: Comparison) -> tuple[str, bool]:
     """The model's polarity and whether it is sure, checked against a plain "superior to" or "worse than"."""
     text = blank_brackets(sentence.text)
-    verdicts = _verdicts(text)
+    verdicts = plain_verdicts(text)
     plain = len(verdicts) == 1 and claim.references and not _PATTERNS.qualified.search(text)
     if sentence.adverse or not plain or not claim.viewpoint:
         # Several findings of no difference, with nothing set against them, are one finding.
@@ -156,64 +163,6 @@ def _polarity(sentence: Sentence, claim: Comparison) -> tuple[str, bool]:
     # "Placebo did better than A" is a verdict against A.
     verdict = _TURNED[verdicts[0]] if claim.viewpoint[0] in claim.references else verdicts[0]
     return verdict, verdict == sentence.polarity or not sentence.confident
-
-
-def _stance(
-    question: Question, text: str, claim: Comparison, mentions: list[Mention], study: Study, cast: Cast
-) -> _Stance:
-    """Whose side is taken, and whether the sentence speaks from the other one."""
-    named = {mention.arm for mention in mentions}
-    if own := _among(claim.viewpoint, cast.asked):
-        if not claim.references and any(arm.control for arm in claim.subjects):
-            return _Stance(own, (), certain=False)  # "A and placebo both eased pain"
-        if question.open:
-            return _Stance(own, claim.against or _implied_comparator(claim, own, study, cast))
-        against = _among(claim.against, cast.asked, inside=False)
-        # One member of an asked class against another says nothing of the class.
-        within_class = bool(claim.against) and not against
-        return _Stance(own, against or _implied_comparator(claim, own, study, cast), certain=not within_class)
-    if own := _among(claim.against, cast.asked):
-        rest = _among(cast.tested, own, inside=False)
-        two_arms = len(study.arms) == 2 == len(cast.tested)
-        other = claim.viewpoint or (rest if two_arms else ())
-        places = (found.start for found in mentions if found.arm in own)
-        opposed = any(_PATTERNS.set_against.search(blank_brackets(text)[:start]) for start in places)
-        stated = claim.viewpoint or _verdicts(text)
-        return _Stance(own, other, turned=True, certain=two_arms or bool(opposed and stated))
-    if own := _among(cast.asked, named):
-        return _Stance(own, (), certain=False)
-    if any(not arm.control for arm in named):
-        if len(cast.tested) == 2 and claim.kind == "between" and not claim.against and not study.review:
-            alone = not (_PATTERNS.comparative.search(text) or _PATTERNS.superior.search(text))
-            own = _among(cast.tested, cast.asked)  # "Pain was lower with A", in a trial of A and B
-            certain = claim.viewpoint == cast.others and len(study.arms) == 2 and not alone
-            return _Stance(own, claim.viewpoint, turned=True, certain=certain)
-        return _Stance((), ())
-    if cast.among_many:
-        return _Stance((), ())
-    own = _among(cast.tested, cast.asked)
-    active = [arm for arm in cast.tested if not arm.control]
-    if question.open and len(own) == 2 == len(cast.tested):
-        return _Stance(own[:1], own[1:], certain=False)
-    if question.open and len(own) > 1 and not study.arms:
-        return _Stance((), ())
-    against = claim.references or claim.subjects or _implied_comparator(claim, own, study, cast)
-    sole = len(active) == 1 or (not question.open and len(active) == len(own))
-    if len(own) > 2 and not question.open:
-        own = (Arm(question.treatment),)
-    return _Stance(own, against, certain=sole and not (claim.subjects and not claim.references))
-
-
-def _implied_comparator(claim: Comparison, own: tuple[Arm, ...], study: Study, cast: Cast) -> tuple[Arm, ...]:
-    """The one other arm of a trial, where a sentence compares without naming it or it is a control."""
-    rest = [arm for arm in cast.tested if arm not in own and (arm not in cast.asked or len(cast.tested) == 2)]
-    if len(rest) != 1 or study.review or not (study.arms or rest[0].control or rest[0] in cast.rivals):
-        return ()
-    if rest[0] not in claim.subjects and any(arm not in own for arm in claim.subjects):
-        return ()  # "A and B were alike" says nothing of the placebo arm
-    return (
-        (rest[0],) if rest[0].control or (claim.kind == "between" and rest[0] not in claim.subjects) else ()
-    )
 
 
 def _only_combined(text: str, mentions: list[Mention], own: tuple[Arm, ...]) -> bool:
@@ -265,7 +214,3 @@ def _contradicted(sentence: Sentence) -> bool:
     ratios = [e for e in sentence.effects if e.measure in RATIOS and e.low is not None and e.high is not None]
     includes_one = all((effect.low or 0) < 1 < (effect.high or 0) for effect in ratios)
     return sentence.polarity != "neutral" and bool(ratios) and includes_one
-
-
-def _among(arms: Sequence[Arm], chosen: Sequence[Arm] | set[Arm], inside: bool = True) -> tuple[Arm, ...]:
-    return tuple(arm for arm in arms if (arm in chosen) == inside)

@@ -11,8 +11,8 @@ from evidenceqa.question import Question
 from evidenceqa.reading.comparison import find_mentions
 from evidenceqa.reading.study import Arm, Study, read_study
 from evidenceqa.records import Record
-from evidenceqa.screening.phrases import Sought, is_stopped, seek
-from evidenceqa.screening.setting import is_brief
+from evidenceqa.screening.phrases import Sought, seek
+from evidenceqa.screening.subject import against_itself, as_treatment, is_subject, only_caused, only_stopped
 from evidenceqa.text.sentences import split_sentences
 
 Part = Literal["tested", "added", "in a combination", "stopped", "in every arm", "mentioned", "absent"]
@@ -57,9 +57,11 @@ def cast_arms(question: Question, record: Record) -> Cast:
     part: Part = "tested"
     if asked and not (question.open or study.review):
         part, asked = _part_among(question, record, arms, asked)
-    elif sought and not asked and (_only_caused(question, record) or not _is_subject(sought, record, study)):
+    elif sought and not asked and (only_caused(question, record) or not is_subject(sought, record, study)):
         return Cast("mentioned")
-    if part == "tested" and _only_stopped(question, record, asked):
+    if sought and not (study.arms or study.review or question.open) and against_itself(question, record):
+        return Cast("in every arm")
+    if part == "tested" and only_stopped(question, record, asked):
         part = "stopped"
     if not asked or question.open or study.review:
         more = _arms_named(sought, text, arms)
@@ -74,7 +76,7 @@ def cast_arms(question: Question, record: Record) -> Cast:
         tested += [arm for arm in _recurring(record, study, arms) if arm not in tested]
     if not sought:
         asked = _candidates(question, record, study, arms, arms_read)
-    titled = not (sought and record.title) or bool(_as_treatment(sought, record.title))
+    titled = not (sought and record.title) or bool(as_treatment(sought, record.title))
     # A title may name the treatment as what the patients already had, while the arms test something else.
     among_many = (not titled and (study.review or not in_arms)) or (not in_arms and _tests_drugs(study))
     return Cast(part, tuple(arms), tuple(tested), tuple(asked), tuple(rivals), among_many)
@@ -167,44 +169,6 @@ def _part_among(
 
 def _ingredients(arm: Arm) -> list[str]:
     return [part.strip() for part in _PATTERNS.combined.split(arm.name)]
-
-
-def _is_subject(sought: Sought, record: Record, study: Study) -> bool:
-    """Whether a treatment that is in no arm, as they were read, is still one that the record judges."""
-    if _as_treatment(sought, record.title):
-        return True
-    spans, places = split_sentences(record.abstract), _as_treatment(sought, record.abstract)
-    opening = spans[0].end if len(spans) > 3 else 0
-    stated = sum(
-        span.part != "background" and span.end > opening and any(span.start <= at < span.end for at in places)
-        for span in spans
-    )
-    if len(study.arms) > 1 and not study.review:
-        return stated >= min(3, len(spans))
-    return stated >= (1 if is_brief(record) or study.design == "systematic review" else 2)
-
-
-def _only_caused(question: Question, record: Record) -> bool:
-    """Whether the record treats what the asked treatment caused, which tells nothing of its benefit."""
-    ends = [end for _, end in seek(question.treatment).places(record.title)]
-    caused = bool(ends) and all(record.title.startswith("-induced", end) for end in ends)
-    return caused and question.kind != "is it safe"
-
-
-def _only_stopped(question: Question, record: Record, asked: list[Arm]) -> bool:
-    """Whether the title, or each of its arms, names the treatment only as what is taken away."""
-    sought = seek(question.treatment)
-    for texts in ([record.title], [phrase.text for arm in asked for phrase in arm.phrases]):
-        uses = [is_stopped(question.text, text, place) for text in texts for place in sought.places(text)]
-        if uses and all(uses):
-            return True
-    return False
-
-
-def _as_treatment(sought: Sought, text: str) -> list[int]:
-    """Where a text names it other than as the setting, as it is in "pain after surgery"."""
-    starts = (start for start, _ in sought.places(text))
-    return [start for start in starts if not _PATTERNS.as_setting.search(text[max(0, start - 50) : start])]
 
 
 def _arms_named(sought: Sought, text: str, arms: list[Arm]) -> list[Arm]:

@@ -16,7 +16,7 @@ _RANK_WEIGHT = 0.7
 _INDIRECT_STUDIES = 8
 # So few records were picked by the user, and are not second-guessed.
 _CHOSEN_BY_HAND = 25
-_LIKELY, _POSSIBLE = 0.5, 0.3
+_LIKELY, _FAIR, _POSSIBLE = 0.6, 0.45, 0.3
 # Given this many better studies, one that is this much less likely to be on the point adds only noise.
 _BETTER_STUDIES, _FAR_BEHIND = 3, 0.2
 _CHANCE_WEIGHT = 2.0
@@ -87,7 +87,7 @@ def _on_the_point(
         plain = not bearing.indirect and centrality(question, bearing.record) == 1
         if place not in chances:
             aside.append((bearing.record, bearing.indirect or _BEYOND))
-        elif chances[place] >= (enough if not plain else _POSSIBLE if question.open else 0):
+        elif chances[place] >= (enough if not plain else min(enough, _FAIR) if question.open else 0):
             kept.append(replace(bearing, weight=bearing.weight + _CHANCE_WEIGHT * chances[place]))
         else:
             aside.append((bearing.record, bearing.indirect or _BESIDE_THE_POINT))

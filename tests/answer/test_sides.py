@@ -219,3 +219,21 @@ def test_failed_non_inferiority_is_not_shown_as_no_difference(result):
 def test_the_symptom_that_is_treated_is_no_side_effect():
     record = trial("Pa Vomiting was rarer with zorblax than with placebo (P = 0.01).", condition="nausea")
     assert claims(eq.ask("Does zorblax help nausea?", record)) == ["Better than placebo"]
+
+
+def test_lower_scores_on_an_unexplained_scale_claim_nothing():
+    record = trial("P Mean subquotient scores were lower with zorblax than with placebo (P = 0.01).")
+    assert claims(eq.ask(GOUT, record)) == ["Result, direction unclear"]
+
+
+def test_good_news_read_for_the_other_arm_is_no_benefit_of_the_subject():
+    record = trial("P More patients died with zorblax than with quenzol (P = 0.01).", arms=HEAD_TO_HEAD)
+    assert claims(eq.ask(GOUT, record)) == ["Result, direction unclear"]
+
+
+def test_a_comparison_of_other_groups_is_not_credited_to_an_arm():
+    record = trial(
+        "Z Zorblax and placebo gave similar pain scores.",
+        "P Flares were fewer in the low target group than in the high target group (P = 0.01).",
+    )
+    assert "Better than placebo" not in claims(eq.ask(GOUT, record, ratio=1))
