@@ -7,6 +7,7 @@ from evidenceqa.answer.card import Card
 from evidenceqa.answer.carding import make_cards
 from evidenceqa.answer.gathering import Gathered, Progress, gather
 from evidenceqa.answer.model import Answer
+from evidenceqa.answer.priorities import weighs_evidence
 from evidenceqa.answer.settings import Settings, Wording, design_names, length
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Kind, Question, read_question
@@ -99,7 +100,7 @@ def _read(records: list[Record], gathered: Gathered, method: str, progress: Prog
 def _has_a_say(question: Question, card: Card) -> bool:
     """Whether it has a result. A review has one too if it finds that the evidence is lacking."""
     return any(
-        quote.section != "context" or question.notice or (card.is_review and quote.role == "limits")
+        quote.section != "context" or question.notice or (card.is_review and weighs_evidence(quote))
         for quote in card.quotes
         if quote.priority > 0
     )

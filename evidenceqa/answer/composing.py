@@ -51,6 +51,7 @@ class _Page:
         self.offers = {place: _showable(question, card, settings) for place, card in enumerate(studies)}
         if settings.ratio is None:
             self._limit_indirect()
+            self._limit_unclear()
 
     def put(self, place: int, quote: Quote) -> None:
         self.chosen.setdefault(place, {})[id(quote)] = quote
@@ -133,6 +134,15 @@ class _Page:
                 most = 1 if card.indirect == OTHER_CONDITION and not safety else _INDIRECT_QUOTES
                 self.offers[place] = self.offers[place][:most] if wanted >= 0 else []
 
+    def _limit_unclear(self) -> None:
+        """Among enough clear results, an unclear one with no comparator and no hint of harm is only noise."""
+        clear = [quotes for quotes in self.offers.values() if any(q.section in _DIRECTIONS for q in quotes)]
+        for place, quotes in self.offers.items() if len(clear) >= _ENOUGH_DIRECT else ():
+            if not self.studies[place].restored:
+                self.offers[place] = [
+                    q for q in quotes if q.section != "direction unclear" or q.comparator or _must_stay(q)
+                ]
+
     def _worth(self, offer: Offer) -> float:
         place, quote = offer
         return quote.priority * (1.0 if self.studies[place].direct else 0.5) * 7 / (7 + place)
@@ -179,11 +189,15 @@ def _showable(question: Question, card: Card, settings: Settings) -> list[Quote]
 
 def _adds_little(question: Question, quote: Quote, claims: list[Quote]) -> bool:
     """Whether a lesser result, with no hint of harm, is unclear or off the outcome, unlike the others."""
-    warns = quote.polarity == "negative" or quote.mixed or quote.section in ("harms", "side effects")
-    if quote.role != "result" or warns or quote.set_by == "user":
+    if quote.role != "result" or _must_stay(quote):
         return False
     off_outcome = question.outcome and not quote.on_outcome and any(claim.on_outcome for claim in claims)
     return bool(off_outcome or (quote.section == "direction unclear" and claims and not quote.on_outcome))
+
+
+def _must_stay(quote: Quote) -> bool:
+    warns = quote.polarity == "negative" or quote.mixed or quote.section in ("harms", "side effects")
+    return warns or quote.set_by == "user"
 
 
 def _speaks(quote: Quote, section: str) -> bool:

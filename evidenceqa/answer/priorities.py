@@ -26,8 +26,7 @@ def priority(
         if quote.role == "conclusion" and (_leans(quote) or not (named or quote.on_outcome)):
             return 0.0
         if quote.role == "limits":
-            weighs = _PATTERNS.lacking.search(quote.text) or _PATTERNS.quality.search(quote.text)
-            worth += 0.2 * bool(weighs) + 0.35 * (quote.part == "conclusions")
+            worth += 0.2 * weighs_evidence(quote) + 0.35 * (quote.part == "conclusions")
         return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
     if _PATTERNS.money.search(quote.text) and "cost" not in question.text:
         return 0.0
@@ -49,6 +48,13 @@ def priority(
     worth -= 0.25 * bool(_PATTERNS.aside.search(quote.text))
     worth -= 0.01 * max(0, len(quote.text.split()) - _PLAIN_LENGTH)
     return max(worth, 0.05)
+
+
+def weighs_evidence(quote: Quote) -> bool:
+    """Whether it says that the evidence is lacking, or how good it is, and does not only call for more."""
+    return quote.role == "limits" and bool(
+        _PATTERNS.lacking.search(quote.text) or _PATTERNS.quality.search(quote.text)
+    )
 
 
 def _leans(quote: Quote) -> bool:

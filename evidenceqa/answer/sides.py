@@ -65,7 +65,9 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     sure = confident and (certain or symmetric) and not _out_of_order(sentence.text, claim, mentions)
     stopped = any(is_stopped(question.text, sentence.text, (m.start, m.end)) for m in mentions)
     sure = sure and not stopped and not _misses_an_arm(sentence.text, side)
-    if polarity != "neutral":
+    if polarity == "neutral":
+        sure = sure and bool(sentence.effects or not _PATTERNS.bare_figures.match(sentence.text))
+    else:
         sure = sure and _states_direction(sentence, claim, turned and polarity == "positive")
         sure = sure and not _compares_others(sentence.text, mentions, study)
         sure = sure and not any(

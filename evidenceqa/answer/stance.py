@@ -44,7 +44,10 @@ def find_stance(
         other = claim.viewpoint or (rest if two_arms else ())
         places = (found.start for found in mentions if found.arm in own)
         opposed = any(_PATTERNS.set_against.search(blank_brackets(text)[:start]) for start in places)
-        stated = claim.viewpoint or plain_verdicts(text)
+        # In "better than placebo for both doses of A", A only seems to stand on the losing side.
+        stated = claim.viewpoint or (
+            plain_verdicts(text) and not any(arm.control for arm in claim.references)
+        )
         return _Stance(own, other, turned=True, certain=two_arms or bool(opposed and stated))
     if own := _among(cast.asked, named):
         return _Stance(own, (), certain=False)

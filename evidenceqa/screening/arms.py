@@ -69,14 +69,15 @@ def cast_arms(question: Question, record: Record) -> Cast:
     rivals = _rivals(question, text, [arm for arm in arms if arm not in asked], arms)
     arms += [arm for arm in rivals if arm not in arms]
     tested = list(arms)
+    titled = not (sought and record.title) or bool(as_treatment(sought, record.title))
     # A trial's other drugs are rescue drugs or outcomes, but a review may speak of any treatment.
-    if not arms_read:
+    if not (arms_read and titled):
         # "Phototherapy" in a trial of blue light is a wider name for it, and no rival.
-        arms += [arm for arm in _other_treatments(text, arms) if not _is_wider(arm, asked)]
+        arms += [arm for arm in _other_treatments(text, arms, study.glossary) if not _is_wider(arm, asked)]
+    if not arms_read:
         tested += [arm for arm in _recurring(record, study, arms) if arm not in tested]
     if not sought:
         asked = _candidates(question, record, study, arms, arms_read)
-    titled = not (sought and record.title) or bool(as_treatment(sought, record.title))
     # A title may name the treatment as what the patients already had, while the arms test something else.
     among_many = (not titled and (study.review or not in_arms)) or (not in_arms and _tests_drugs(study))
     return Cast(part, tuple(arms), tuple(tested), tuple(asked), tuple(rivals), among_many)
@@ -210,7 +211,7 @@ def _rivals(question: Question, text: str, others: list[Arm], arms: list[Arm]) -
     return [arm for arm in others if _holds(sought, arm)] or _arms_named(sought, text, arms)
 
 
-def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
+def _other_treatments(text: str, arms: list[Arm], glossary: Iterable[tuple[str, str]]) -> list[Arm]:
     taken = find_mentions(text, arms)
     names: dict[str, dict[str, None]] = {}
     known = [term for term in terms.find_terms(text) if term.kind in ("drug", "procedure")]
@@ -225,6 +226,10 @@ def _other_treatments(text: str, arms: list[Arm]) -> list[Arm]:
             and not (text[term.end : term.end + 1] == " " and term.end + 1 in starts)
         ):
             names.setdefault(term.concept, {})[text[term.start : term.end]] = None
+    for short, long in glossary:
+        for written in names.values():
+            if long.lower() in map(str.lower, written) and not find_mentions(short, arms):
+                written[short] = None
     return [_arm(list(written)) for written in names.values()]
 
 

@@ -91,13 +91,18 @@ def _weight(question: Question, record: Record, cast: Cast) -> float:
     study = read_study(record)
     size = math.log10(study.size.value + 1) if study.size else 2.5 if study.review else 1.5
     recency = (min(max(record.year, 1980), 2025) - 1980) / 45 if record.year else 0.5
-    head_to_head = question.kind == "which is better" and len(cast.asked) + len(cast.rivals) > 1
+    named = [arm.name for arm in (*cast.asked, *cast.rivals) if arm in cast.tested or study.review]
+    # "Triptans" and "sumatriptan" are not two treatments.
+    rivals = [
+        name for name in named if not any(name != other and terms.covers(name, other) for other in named)
+    ]
+    head_to_head = question.kind == "which is better" and sum(" plus " not in name for name in rivals) > 1
     return (
         _DESIGN_WEIGHTS.get(study.design, 0.2)
         + setting.centrality(question, record)
         + 0.1 * min(size, 4)
         + 0.15 * recency
-        + 0.4 * head_to_head
+        + 0.9 * head_to_head
         + 0.5
         * (study.design == "systematic review" and "cochrane" in f"{record.journal} {record.title}".lower())
     )

@@ -19,7 +19,8 @@ _CHOSEN_BY_HAND = 25
 _LIKELY, _FAIR, _POSSIBLE = 0.6, 0.45, 0.3
 # Given this many better studies, one that is this much less likely to be on the point adds only noise.
 _BETTER_STUDIES, _FAR_BEHIND = 3, 0.2
-_CHANCE_WEIGHT = 2.0
+# Among studies that are plainly on the point, design and size decide the order.
+_CHANCE_WEIGHT, _PLAINLY = 2.0, 0.8
 _BEYOND = "beyond the limit of best-matching studies"
 _BESIDE_THE_POINT = "seems to answer another question"
 
@@ -88,7 +89,9 @@ def _on_the_point(
         if place not in chances:
             aside.append((bearing.record, bearing.indirect or _BEYOND))
         elif chances[place] >= (enough if not plain else min(enough, _FAIR) if question.open else 0):
-            kept.append(replace(bearing, weight=bearing.weight + _CHANCE_WEIGHT * chances[place]))
+            kept.append(
+                replace(bearing, weight=bearing.weight + _CHANCE_WEIGHT * min(chances[place], _PLAINLY))
+            )
         else:
             aside.append((bearing.record, bearing.indirect or _BESIDE_THE_POINT))
     return kept, aside

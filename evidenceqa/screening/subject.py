@@ -1,4 +1,4 @@
-"""Whether a record judges the asked treatment, or only names it: as a setting, a cause or what was stopped."""
+"""Whether a record judges the asked treatment, or only names it, as a setting or a cause."""
 
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question

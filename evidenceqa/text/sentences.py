@@ -44,6 +44,7 @@ _NOTICE = re.compile("|".join(word_list("copyright-notices")))
 _WORD = re.compile(r"[^\W_]+")
 _DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]")
 _UNIT = re.compile(r"\d ?[hdmgsl]$")
+_DOSE_END = re.compile(r"\d{1,2} ?(?:mg|microg|mcg)\b")
 _LONGEST_BRACKET = 250
 
 
@@ -112,6 +113,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return False
     if following[0].isdigit():
         broken_decimal = word[-1:].isdigit() and re.search(r"(?:^|[^\d.])0$", word) is not None
+        broken_decimal = broken_decimal or (word.isdigit() and bool(_DOSE_END.match(text, stop.end())))
         return not (broken_decimal or word in _BEFORE_NUMBERS or word == "v" or _DOTTED.fullmatch(word))
     if word.isdigit() and stop.start() - start <= 2:  # the number of a list item
         return False
