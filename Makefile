@@ -9,10 +9,10 @@ endif
 .PHONY: lab app test install
 
 lab: $(VENV)/installed
-	$(BIN)/evidenceqa lab --folder workspace
+	$(BIN)/evidenceqa lab --folder workspace $(OPTIONS)
 
 app: $(VENV)/installed
-	$(BIN)/evidenceqa app
+	$(BIN)/evidenceqa app $(OPTIONS)
 
 test: $(VENV)/installed-test
 	$(BIN)/ruff check .

@@ -10,7 +10,7 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.reading.hedges import find_cues, find_keyword_cues
 from evidenceqa.reading.outcomes.gist import gist
 from evidenceqa.reading.outcomes.reader import load_reader
-from evidenceqa.reading.outcomes.valence import words_a_harm
+from evidenceqa.reading.outcomes.valence import checked
 from evidenceqa.reading.outcomes.verdict import Verdict
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
@@ -126,12 +126,7 @@ def _judge(places: list[tuple[Reading, int]], method: str) -> list[Verdict]:
         return judge_by_paper([reading.texts[index] for reading, index in places])
     gists = [reading.gists[index] for reading, index in places]
     verdicts = load_reader().judge(gists, [reading.contexts[index] for reading, index in places])
-    return [
-        verdict._replace(confident=False)
-        if verdict.polarity == "positive" and words_a_harm(words)
-        else verdict
-        for verdict, words in zip(verdicts, gists, strict=True)
-    ]
+    return list(map(checked, verdicts, gists))
 
 
 def _as_record(item: object) -> Record:

@@ -2,6 +2,7 @@
 
 import json
 import random
+from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
 
@@ -67,7 +68,10 @@ def train(folder: Path) -> None:
         documents, further = with_hard_abstracts(documents, further, round_number)
         log_odds = train_context(documents, further, folder / "context.npz")
         learnt, examples = examples, encoder_examples(documents, log_odds, further)
+        earlier = deepcopy(stages.state_dict())
         fine_tune(stages, embeddings[kept], tokenizer, examples, passes, learnt)
+    # The mean of the last two rounds' weights errs less than either.
+    stages.load_state_dict({name: (value + earlier[name]) / 2 for name, value in stages.state_dict().items()})
     export_encoder(stages, embeddings[kept], tokenizer, folder)
 
     calibration = calibrate(read_set_aside(Encoder(folder), documents, log_odds))
