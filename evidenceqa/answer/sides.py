@@ -28,6 +28,7 @@ _SECTIONS: dict[str, Section] = {
 _SIDE_EFFECTS: dict[str, Detail] = {"positive": "fewer", "negative": "more", "neutral": "similar"}
 # A direction needs more than a confident class, and most where another arm's harm becomes a benefit.
 _SURE, _SURE_TO_TURN = 0.75, 0.95
+_SUBJECT_REACH = 20  # characters
 _TURNED = {"positive": "negative", "negative": "positive", "neutral": "neutral"}
 
 
@@ -52,8 +53,8 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
     own, against, turned, certain = find_stance(question, sentence.text, claim, mentions, study, cast)
     if not own or (study.review and not question.open and _only_combined(sentence.text, mentions, own)):
         return Side("context")
-    if sentence.polarity == "neutral" and claim.kind != "between" and named and all(a.control for a in named):
-        return Side("context")  # "Nothing changed with placebo"
+    if _is_of_another(sentence, claim, named, own):
+        return Side("context")
     # A control that the study's arms do not include goes by the sentence's own word for it.
     control = next((sentence.text[m.start : m.end].lower() for m in mentions if m.arm is CONTROL), "")
     against = tuple(Arm(control, control=True) if arm is CONTROL else arm for arm in against)
@@ -69,12 +70,7 @@ def take_side(question: Question, sentence: Sentence, study: Study, cast: Cast) 
         sure = sure and bool(sentence.effects or not _PATTERNS.bare_figures.match(sentence.text))
     else:
         sure = sure and _states_direction(sentence, claim, turned and polarity == "positive")
-        sure = sure and not _compares_others(sentence.text, mentions, study)
-        sure = sure and not any(
-            _PATTERNS.caused.match(sentence.text, m.end) for m in mentions if m.arm in own
-        )
-        if sure and claim.viewpoint and sum(not arm.control for arm in (*own, *against)) > 1 and against:
-            sure = bool(plain_verdicts(sentence.text)) or holds_for(sentence, mentions, claim.viewpoint)
+        sure = sure and _is_for_its_arm(sentence, claim, mentions, side, study)
     compared = claim.kind == "between" and not claim.same_arm
     if sentence.adverse:
         # In "safe and more effective", the comparison is not of the side effects.
@@ -117,9 +113,36 @@ def _misses_an_arm(text: str, side: Side) -> bool:
     return not combined and bool(_PATTERNS.combination.search(blank_brackets(text)))
 
 
-def _compares_others(text: str, mentions: list[Mention], study: Study) -> bool:
-    """Whether a trial's sentence sets groups against each other, and none of them is one of its arms."""
-    return bool(study.arms) and not mentions and bool(_PATTERNS.named_reference.search(blank_brackets(text)))
+def _is_of_another(sentence: Sentence, claim: Comparison, named: set[Arm], own: tuple[Arm, ...]) -> bool:
+    """Whether it names no treated arm, and is about the placebo arm alone or a drug that is in no arm."""
+    if any(not arm.control for arm in named):
+        return False
+    if named and not claim.references and sentence.polarity == "neutral" and claim.kind != "between":
+        return True
+    return any(
+        term.kind == "drug"
+        and _PATTERNS.acting.match(sentence.text, term.end)
+        and not any(
+            terms.covers(term.concept, arm.name) or terms.covers(arm.name, term.concept) for arm in own
+        )
+        for term in terms.find_terms(sentence.text)
+        if term.start < _SUBJECT_REACH
+    )
+
+
+def _is_for_its_arm(
+    sentence: Sentence, claim: Comparison, mentions: list[Mention], side: Side, study: Study
+) -> bool:
+    """Whether a direction belongs to the arm that it was given to, and not to other groups."""
+    text = sentence.text
+    if not mentions:
+        others = study.arms and _PATTERNS.named_reference.search(blank_brackets(text))
+        return not (others or _PATTERNS.group_label.search(text))
+    if any(_PATTERNS.caused.match(text, found.end) for found in mentions if found.arm in side.own):
+        return False
+    if claim.viewpoint and any(not arm.control for arm in side.against) and not plain_verdicts(text):
+        return holds_for(sentence, mentions, claim.viewpoint)
+    return True
 
 
 def _states_direction(sentence: Sentence, claim: Comparison, by_anothers_harm: bool) -> bool:

@@ -237,3 +237,8 @@ def test_a_comparison_of_other_groups_is_not_credited_to_an_arm():
         "P Flares were fewer in the low target group than in the high target group (P = 0.01).",
     )
     assert "Better than placebo" not in claims(eq.ask(GOUT, record, ratio=1))
+
+
+def test_a_result_of_a_drug_in_no_arm_is_not_credited():
+    record = trial("Z Zorblax and placebo gave similar pain scores.", "P Alprazolam was better than placebo.")
+    assert claims(eq.ask(GOUT, record, ratio=1)) == ["No clear difference from placebo"]
