@@ -69,7 +69,10 @@ def ask(
     screening = screen(asked, gathered.records, limit, progress)
     _read([each.record for reports in screening.studies for each in reports], gathered, method, progress)
     cards = make_cards(asked, screening.studies, method)
-    silent = [card for card in cards if not _has_a_say(asked, card)]
+    heard = [card for card in cards if _has_a_say(asked, card)] or [
+        card for card in cards if _concludes(card)
+    ]
+    silent = [card for card in cards if all(card is not other for other in heard)]
     reason = (
         "reports no side effects" if asked.kind == "is it safe" else "reports no result for the treatment"
     )
@@ -78,7 +81,7 @@ def ask(
         search=gathered.search,
         method=method,
         settings=settings,
-        studies=tuple(card for card in cards if _has_a_say(asked, card)),
+        studies=tuple(heard),
         screened_out=(
             *((record, reason) for card in silent for record in (card.record, *card.reports)),
             *screening.left_out,
@@ -103,4 +106,11 @@ def _has_a_say(question: Question, card: Card) -> bool:
         quote.section != "context" or question.notice or (card.is_review and weighs_evidence(quote))
         for quote in card.quotes
         if quote.priority > 0
+    )
+
+
+def _concludes(card: Card) -> bool:
+    """Whether it is a direct review with a conclusion, which is worth showing where no study has a result."""
+    return (
+        card.direct and card.is_review and any(q.priority > 0 and q.role == "conclusion" for q in card.quotes)
     )

@@ -113,7 +113,7 @@ def _treatments(slots: Slots) -> tuple[str, str, str]:
     if among := slots.get("among"):
         disease = cut_disease(among)[1]
         return _specific(among.partition(disease)[2] if disease else among), "", disease
-    treatment, _, implied = slots.get("treatment", "").partition(" for ")
+    treatment, implied, *_ = (*_PATTERNS.treatment_end.split(slots.get("treatment", ""), maxsplit=1), "")
     treatment, comparator = _treatment(treatment), _treatment(slots.get("comparator", ""))
     if treatment.endswith("-") and "-" in comparator:  # "first- or second-generation antihistamines"
         treatment += comparator.partition("-")[2]

@@ -12,7 +12,14 @@ from evidenceqa.reading.comparison import find_mentions
 from evidenceqa.reading.study import Arm, Study, read_study
 from evidenceqa.records import Record
 from evidenceqa.screening.phrases import Sought, seek
-from evidenceqa.screening.subject import against_itself, as_treatment, is_subject, only_caused, only_stopped
+from evidenceqa.screening.subject import (
+    against_itself,
+    as_treatment,
+    is_subject,
+    manages,
+    only_caused,
+    only_stopped,
+)
 from evidenceqa.text.sentences import split_sentences
 
 Part = Literal["tested", "added", "in a combination", "stopped", "in every arm", "mentioned", "absent"]
@@ -93,6 +100,9 @@ def _candidates(question: Question, record: Record, study: Study, arms: list[Arm
     named = [found.arm for found in find_mentions(record.title, arms)] or (
         () if record.title else _recurring(record, study, list(arms)) or arms
     )
+    if not any(arm in named for arm in active) and condition.share(record.title) == 1:
+        # "The management of gout" leaves its treatments to the abstract.
+        named = [found.arm for found in find_mentions(record.abstract, arms)] if manages(record) else named
     return [arm for arm in active if arm in named]
 
 

@@ -16,7 +16,7 @@ _RANK_WEIGHT = 0.7
 _INDIRECT_STUDIES = 8
 # So few records were picked by the user, and are not second-guessed.
 _CHOSEN_BY_HAND = 25
-_LIKELY, _FAIR, _POSSIBLE = 0.6, 0.45, 0.3
+_LIKELY, _FAIR, _POSSIBLE = 0.6, 0.45, 0.2
 # Given this many better studies, one that is this much less likely to be on the point adds only noise.
 _BETTER_STUDIES, _FAR_BEHIND = 3, 0.2
 # Among studies that are plainly on the point, design and size decide the order.
@@ -81,8 +81,8 @@ def _on_the_point(
     chances = {place: chance(question, bearing, place) for place, bearing in ranked[:most]}
     best = sorted(chances.values(), reverse=True)
     enough = max(_LIKELY, best[_BETTER_STUDIES - 1] - _FAR_BEHIND if best[_BETTER_STUDIES:] else 0)
-    # Where none is likely, the likeliest that is possible still stands.
-    enough = min(enough, max([_POSSIBLE, *best]))
+    # Where few are likely, the likeliest two that are possible still stand: one may report no result.
+    enough = min(enough, max([_POSSIBLE, *best[:2][-1:]]))
     kept, aside = [], []
     for place, bearing in ranked:
         plain = not bearing.indirect and centrality(question, bearing.record) == 1

@@ -55,3 +55,8 @@ def as_treatment(sought: Sought, text: str) -> list[int]:
     """Where a text names it other than as the setting, as it is in "pain after surgery"."""
     starts = (start for start, _ in sought.places(text))
     return [start for start in starts if not _PATTERNS.as_setting.search(text[max(0, start - 50) : start])]
+
+
+def manages(record: Record) -> bool:
+    """Whether its title says that it is about treatment."""
+    return bool(_PATTERNS.managing.search(record.title))

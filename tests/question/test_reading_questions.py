@@ -31,6 +31,10 @@ def parts(text, **corrections):
         "Gout: does zorblax work?".lower(),
         "Is there any evidence that zorblax relieves gout?",
         "Does zorblax for gout improve outcomes?",
+        "Is there a role for zorblax in treating gout?",
+        "When should you consider zorblax for gout?",
+        "What is the best dose of zorblax for gout?",
+        "Can I treat gout with zorblax?",
     ],
 )
 def test_any_phrasing_of_does_it_work(text):
