@@ -70,7 +70,9 @@ def for_judge(answer: Answer) -> str:
 
 def write_answers(path: Path, method: str) -> None:
     pool = fetch_pool()
-    topics = random.Random(0).sample(fetch_topics("test"), JUDGED)
+    # The wording of some of the first half shaped the question reader, so only the other half is held out.
+    seen = {topic.id for topic in random.Random(0).sample(fetch_topics("test"), JUDGED)}
+    topics = [topic for topic in fetch_topics("test") if topic.id not in seen]
     answers = [eq.ask(topic.question, pool, method=method) for topic in topics]
     path.write_text("\n".join(map(for_judge, answers)), encoding="utf-8")
     print(f"{sum(bool(answer.sentences) for answer in answers)} of {JUDGED} answers are not empty")

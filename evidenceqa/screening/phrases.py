@@ -145,6 +145,8 @@ def _telling(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
+    if _PATTERNS.ending.fullmatch(word):
+        return "stop"
     # "asthmatic", "dietary" and "surgical" should meet "asthma", "diet" and "surgery".
     return re.sub(r"(?<=ma)t$|(?<=diet)ari$|(?<=surg)(?:ic|eri)$", "", stem(terms.fold(word)))
 

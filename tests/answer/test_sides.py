@@ -242,3 +242,11 @@ def test_a_comparison_of_other_groups_is_not_credited_to_an_arm():
 def test_a_result_of_a_drug_in_no_arm_is_not_credited():
     record = trial("Z Zorblax and placebo gave similar pain scores.", "P Alprazolam was better than placebo.")
     assert claims(eq.ask(GOUT, record, ratio=1)) == ["No clear difference from placebo"]
+
+
+def test_a_question_on_stopping_a_treatment_finds_its_withdrawal():
+    record = trial(
+        "N Flares were more common with zorblax withdrawal than with usual care.",
+        arms="zorblax withdrawal or usual care",
+    )
+    assert claims(eq.ask("Does stopping zorblax help gout?", record)) == ["Worse than usual care"]
