@@ -21,13 +21,13 @@ _FILLER = frozenset([*word_list("function-words"), *" ".join(word_list("report-f
 
 def closeness(question: str, records: Sequence[Record]) -> np.ndarray:
     """The cosine between the question and each record's title and opening."""
-    asked = _embed(question[:_OPENING], _QUESTION_TOKENS)
+    asked = _asked(question)
     return np.array([_embed(_subject(record), _RECORD_TOKENS) @ asked for record in records])
 
 
 def similarity(question: str, title: str) -> float:
     """The cosine between a question and a title, each as it is written."""
-    return float(_embed(question[:_OPENING], _QUESTION_TOKENS) @ _embed(title[:_OPENING], _TITLE_TOKENS))
+    return float(_asked(question) @ _embed(title[:_OPENING], _TITLE_TOKENS))
 
 
 def _subject(record: Record) -> str:
@@ -35,7 +35,11 @@ def _subject(record: Record) -> str:
     return " ".join(word for word in dict.fromkeys(words) if word not in _FILLER)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1)
+def _asked(question: str) -> np.ndarray:
+    return _embed(question[:_OPENING], _QUESTION_TOKENS)
+
+
 def _embed(text: str, most_tokens: int) -> np.ndarray:
     # One text at a time: the encoder quantises by batch, so a text's vector would depend on its company.
     session, tokenizer = _encoder()
