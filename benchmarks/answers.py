@@ -7,7 +7,6 @@ The answers quote abstracts, so FILE belongs outside the repository.
 """
 
 import argparse
-import csv
 import random
 from collections import Counter
 from pathlib import Path
@@ -16,7 +15,7 @@ import evidenceqa as eq
 from evidenceqa.answer.model import Answer
 from evidenceqa.datasets.abstracts import fetch_cohen
 from evidenceqa.datasets.inquiries import fetch_pool, fetch_topics
-from evidenceqa.locations import DATA
+from evidenceqa.datasets.tables import read_labels
 from evidenceqa.records import Record
 
 PHRASINGS = (
@@ -28,8 +27,7 @@ JUDGED = 20
 
 
 def head_to_head(method: str) -> None:
-    with (DATA / "labels" / "head-to-head.tsv").open(encoding="utf-8", newline="") as file:
-        trials = list(csv.DictReader(file, delimiter="\t"))
+    trials = read_labels("head-to-head")
     records = {record.pmid: record for record in fetch_cohen()}
     print(f"{len(trials)} head-to-head trials, method {method!r}")
     for phrasing in PHRASINGS:

@@ -1,13 +1,13 @@
 """The model-labelled abstracts, joined to their texts, and the unlabelled ones that training may use."""
 
-import csv
 import hashlib
 import json
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from evidenceqa.datasets.mirror import checksums, fetch_file
+from evidenceqa.datasets.mirror import checksums
+from evidenceqa.datasets.tables import fetch_rows
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import DATA
 from evidenceqa.records import Record
@@ -59,7 +59,7 @@ def fetch_cohen(*reviews: str, keywords: bool = False) -> list[Record]:
     ``keywords`` adds their MeSH terms, which the other data lack.
     """
     names = [f"{review}.csv" for review in reviews] or [name for name in checksums() if "Cohen_2006" in name]
-    rows = {row["pubmedID"]: row for name in names for row in _rows(name) if row["abstract"]}
+    rows = {row["pubmedID"]: row for name in names for row in fetch_rows(name) if row["abstract"]}
     return [
         Record(
             abstract=row["abstract"],
@@ -78,7 +78,7 @@ def fetch_unlabelled() -> list[Record]:
         Record(abstract=row["article_abstract"], title=row["article_title"], pmid=row["PMID"])
         for name in checksums()
         if "CliniFact" in name
-        for row in _rows(name)
+        for row in fetch_rows(name)
     ]
     taken = held_out_pmids() | {line["pmid"] for line in _label_lines()}
     records = {record.pmid: record for record in [*fetch_cohen(), *trials] if record.abstract}
@@ -109,17 +109,12 @@ def _label_lines() -> list[dict[str, Any]]:
 
 
 @cache
-def _rows(name: str) -> list[dict[str, str]]:
-    with fetch_file(name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def _split(names: str) -> tuple[str, ...]:
     return tuple(filter(None, names.split("; ")))
 
 
 def _joined(line: dict[str, Any]) -> LabelledAbstract:
-    row = _rows(line["file"])[line["row"]]
+    row = fetch_rows(line["file"])[line["row"]]
     if line["part"] == "inquiries":
         text = row["input_text"].partition("\n")[2].strip()
     else:

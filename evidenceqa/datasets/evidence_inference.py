@@ -1,6 +1,5 @@
 """Evidence Inference (Lehman et al. 2019; DeYoung et al. 2020): doctors' labels of results' directions."""
 
-import csv
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cache
 from typing import Literal
 
 from evidenceqa.datasets.mirror import checksums, fetch_file
+from evidenceqa.datasets.tables import fetch_rows
 from evidenceqa.records import Record
 
 Split = Literal["train", "validation", "test"]
@@ -55,11 +55,11 @@ def fetch_prompts(split: Split) -> list[Prompt]:
     """The prompts of a split's articles whose label and reasoning a second doctor accepted."""
     articles = _article_ids(split)
     answers = defaultdict(list)
-    for row in _rows("v2_annotations.csv"):
+    for row in fetch_rows("v2_annotations.csv"):
         if row["Valid Label"] == row["Valid Reasoning"] == "True" and row["Label"] in _DIRECTIONS:
             answers[row["PromptID"]].append(row)
     prompts = []
-    for row in _rows("prompts_merged.csv"):
+    for row in fetch_rows("prompts_merged.csv"):
         given = answers[row["PromptID"]]
         if not (given and row["PMCID"] in articles and (article := _article(row["PMCID"]))):
             continue
@@ -104,11 +104,6 @@ def _article_ids(split: Split) -> set[str]:
 
 
 @cache
-def _rows(name: str) -> list[dict[str, str]]:
-    with fetch_file(name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 @cache
 def _article(pmcid: str) -> tuple[Record, int] | None:
     """An article's title and abstract, and the offset of its body. None where the file marks no body."""

@@ -1,6 +1,5 @@
 """Abstracts with their study's design and size (model-labelled), and indexed ones that give weak labels."""
 
-import csv
 import hashlib
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +13,8 @@ from evidenceqa.datasets.abstracts import (
     held_out_pmids,
 )
 from evidenceqa.datasets.inquiries import fetch_topics
+from evidenceqa.datasets.tables import read_labels
 from evidenceqa.datasets.wheels import fetch_wheel_file
-from evidenceqa.locations import DATA
 from evidenceqa.reading.study import DESIGNS, Design
 from evidenceqa.records import Record
 from evidenceqa.sources.files import stream
@@ -43,7 +42,7 @@ def fetch_studies(split: Split) -> list[LabelledStudy]:
     """The studies of data/labels/studies.tsv."""
     sources = _sources()
     studies = []
-    for row in _labels():
+    for row in read_labels("studies"):
         if row["split"] == split:
             record = sources[row["source"]][row["pmid"]]
             studies.append(
@@ -60,7 +59,7 @@ def fetch_studies(split: Split) -> list[LabelledStudy]:
 
 def fetch_indexed() -> list[Record]:
     """Records that have no label here and are not held out, with their MeSH terms and publication types."""
-    taken = held_out_pmids() | {row["pmid"] for row in _labels()}
+    taken = held_out_pmids() | {row["pmid"] for row in read_labels("studies")}
     sources = _sources()
     records: list[Record] = []
     for source, most in {"cohen": _OF_COHEN, "clinifact": None, **_PUBMED_FILES}.items():
@@ -79,12 +78,6 @@ def _shuffled(record: Record) -> bytes:
 
 def _counts(cell: str) -> tuple[int, ...]:
     return () if cell == "none" else tuple(map(int, cell.split()))
-
-
-@cache
-def _labels() -> list[dict[str, str]]:
-    with (DATA / "labels" / "studies.tsv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 @cache

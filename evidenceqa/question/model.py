@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 Kind = Literal["does it work", "which is better", "what works", "is it safe", "diagnosis", "prognosis"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+PARTS = ("treatment", "comparator", "condition", "outcome", "population")
 Among = Literal["", "drugs", "other than drugs"]
 
 
@@ -27,7 +28,7 @@ class Question:
     @property
     def parts(self) -> tuple[str, ...]:
         """The treatment, comparator, condition, outcome and population."""
-        return self.treatment, self.comparator, self.condition, self.outcome, self.population
+        return tuple(getattr(self, name) for name in PARTS)
 
     @property
     def open(self) -> bool:

@@ -41,7 +41,7 @@ def screen(
     if len(records) > _CHOSEN_BY_HAND and not question.notice:
         passed, aside = _on_the_point(question, passed, limit + _INDIRECT_STUDIES)
         left_out += aside
-    passed.sort(key=lambda bearing: (bool(bearing.indirect), -bearing.weight))
+    passed.sort(key=_standing)
     studies = [
         [passed[place] for place in group] for group in group_reports([each.record for each in passed])
     ]
@@ -70,6 +70,11 @@ def apply_rules(
     return passed, left_out
 
 
+def _standing(bearing: Bearing) -> tuple[bool, float]:
+    """Direct studies come first, and then the weightiest."""
+    return bool(bearing.indirect), -bearing.weight
+
+
 def _on_the_point(
     question: Question, passed: list[Bearing], most: int
 ) -> tuple[list[Bearing], list[tuple[Record, str]]]:
@@ -77,7 +82,7 @@ def _on_the_point(
 
     One whose title names the asked treatment and every other part always stays, so that its harms are seen.
     """
-    ranked = sorted(enumerate(passed), key=lambda pair: (bool(pair[1].indirect), -pair[1].weight))
+    ranked = sorted(enumerate(passed), key=lambda pair: _standing(pair[1]))
     chances = {place: chance(question, bearing, place) for place, bearing in ranked[:most]}
     best = sorted(chances.values(), reverse=True)
     enough = max(_LIKELY, best[_BETTER_STUDIES - 1] - _FAR_BEHIND if best[_BETTER_STUDIES:] else 0)

@@ -7,7 +7,7 @@ from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.study import read_study
 from evidenceqa.records import Record
-from evidenceqa.screening.phrases import seek
+from evidenceqa.screening.phrases import Sought, seek
 from evidenceqa.text.sentences import split_sentences
 
 OTHER_CONDITION = "for another condition"
@@ -42,9 +42,19 @@ def mismatch(question: Question, record: Record) -> str:
 
 def centrality(question: Question, record: Record) -> float:
     """How much of the question the record's title, or else its opening, holds: from 0 to 1."""
-    heading = record.title or record.abstract[:300]
-    shares = [seek(part).share(heading) for part in question.parts if part]
+    shares = [seek(part).share(heading_of(record)) for part in question.parts if part]
     return sum(shares) / len(shares) if shares else 0.0
+
+
+def heading_of(record: Record) -> str:
+    return record.title or record.abstract[:300]
+
+
+def other_terms(text: str, asked: list[Sought]) -> list[terms.Term]:
+    """The medical terms of a text that stand outside every place that names an asked thing."""
+    taken = [place for part in asked for place in part.places(text)]
+    found = terms.find_terms(text)
+    return [term for term in found if not any(start < term.end and term.start < end for start, end in taken)]
 
 
 def is_brief(record: Record) -> bool:
@@ -113,13 +123,10 @@ def _by_title(question: Question, record: Record) -> str:
     """With no treatment to go by, a title that is about another disease makes a study indirect."""
     title, sought = record.title, seek(question.condition)
     asked = [sought, *(seek(part) for part in (question.outcome, question.population) if part)]
-    taken = [place for part in asked for place in part.places(title)]
     others = [
         term
-        for term in terms.find_terms(title)
-        if term.kind == "disease"
-        and not any(start < term.end and term.start < end for start, end in taken)
-        and not any(part.share(title[term.start : term.end]) for part in asked)
+        for term in other_terms(title, asked)
+        if term.kind == "disease" and not any(part.share(title[term.start : term.end]) for part in asked)
     ]
     if sought.share(title) < 0.5 and seek(question.outcome).share(title) < 1:
         return OTHER_CONDITION if others else RELATED_CONDITION

@@ -4,21 +4,19 @@ import json
 import math
 from functools import cache
 
-from evidenceqa import terms
 from evidenceqa.locations import MODELS
 from evidenceqa.patterns import Patterns
-from evidenceqa.question import Question
+from evidenceqa.question import PARTS, Question
 from evidenceqa.reading.study import read_study
 from evidenceqa.screening.bearing import Bearing
 from evidenceqa.screening.phrases import seek
-from evidenceqa.screening.setting import centrality, focus
+from evidenceqa.screening.setting import centrality, focus, heading_of, other_terms
 from evidenceqa.sources.retrieval.meaning import similarity
 
 Features = dict[str, float]
 
 MODEL_FILE = "topicality.json"
 _PATTERNS = Patterns("screening", ignore_case=True)
-_PARTS = ("treatment", "comparator", "condition", "outcome", "population")
 
 
 def chance(question: Question, bearing: Bearing, place: int) -> float:
@@ -30,7 +28,7 @@ def chance(question: Question, bearing: Bearing, place: int) -> float:
 def describe(question: Question, bearing: Bearing, place: int) -> Features:
     """The features of a study that stands at this place among those that passed, in the search's order."""
     record, cast, study = bearing.record, bearing.cast, read_study(bearing.record)
-    heading = record.title or record.abstract[:300]
+    heading = heading_of(record)
     row: Features = {
         "": 1,
         "place": math.log1p(place),
@@ -42,14 +40,9 @@ def describe(question: Question, bearing: Bearing, place: int) -> Features:
         f"stands {bearing.indirect or 'direct'}": 1,
     }
     for zone, text in (("in the focus", focus(record)), ("anywhere", f"{heading} {record.abstract}")):
-        for name, part in zip(_PARTS, question.parts, strict=True):
+        for name, part in zip(PARTS, question.parts, strict=True):
             row[f"{name} missed {zone}"] = 1 - seek(part).share(text) if part else 0
-    asked = [span for part in question.parts if part for span in seek(part).places(heading)]
-    others = [
-        term.kind
-        for term in terms.find_terms(heading)
-        if not any(start < term.end and term.start < end for start, end in asked)
-    ]
+    others = [term.kind for term in other_terms(heading, [seek(part) for part in question.parts if part])]
     for kind in ("disease", "drug", "procedure", "test"):
         row[f"another {kind}, {'open' if question.open else 'named'}"] = min(others.count(kind), 3)
     for name in ("people_children", "people_older", "people_pregnant", "prevention"):

@@ -1,6 +1,5 @@
 """Training the default hedge detector on BioScope's cues and scopes and the clinical abstracts' flags."""
 
-import csv
 import json
 import re
 from bisect import bisect_left
@@ -16,6 +15,7 @@ from scipy.special import expit
 
 from evidenceqa.datasets.abstracts import fetch_abstracts, fetch_unlabelled, sentence_digest
 from evidenceqa.datasets.bioscope import MarkedSentence, fetch_bioscope
+from evidenceqa.datasets.tables import read_labels
 from evidenceqa.locations import DATA
 from evidenceqa.reading.hedges.candidates import Candidate, Kind, find_candidates, word_class
 from evidenceqa.reading.hedges.detector import FILE_NAME, Detector, Weights
@@ -57,8 +57,7 @@ def fetch_flagged() -> list[Flagged]:
 
 def fetch_borderline() -> Iterator[Flagged]:
     """The model-labelled sentences of data/labels/hedge-flags.tsv, which a first detector was unsure of."""
-    with (DATA / "labels" / "hedge-flags.tsv").open(encoding="utf-8", newline="") as file:
-        flags = {(row["pmid"], row["sha1"]): row["hedged"] for row in csv.DictReader(file, delimiter="\t")}
+    flags = {(row["pmid"], row["sha1"]): row["hedged"] for row in read_labels("hedge-flags")}
     for record in fetch_unlabelled():
         for span in split_sentences(record.abstract):
             text = record.abstract[span.start : span.end]

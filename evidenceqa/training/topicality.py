@@ -1,6 +1,5 @@
 """Fitting which screened studies are on a question's point, to the grades of data/labels/topicality.tsv."""
 
-import csv
 import json
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from evidenceqa.datasets.abstracts import held_out_pmids
 from evidenceqa.datasets.inquiries import fetch_pool, fetch_topics
-from evidenceqa.locations import DATA
+from evidenceqa.datasets.tables import read_labels
 from evidenceqa.question import read_question
 from evidenceqa.screening.screen import apply_rules
 from evidenceqa.screening.topicality import MODEL_FILE, describe
@@ -19,10 +18,7 @@ _SCREENED = 200
 
 
 def train(folder: Path) -> None:
-    with (DATA / "labels" / "topicality.tsv").open(encoding="utf-8", newline="") as file:
-        grades = {
-            (row["topic"], row["pmid"]): int(row["grade"]) for row in csv.DictReader(file, delimiter="\t")
-        }
+    grades = {(row["topic"], row["pmid"]): int(row["grade"]) for row in read_labels("topicality")}
     pool = [record for record in fetch_pool() if record.pmid not in held_out_pmids()]
     rows, useful = [], []
     for topic in fetch_topics("train", with_extracts=False):

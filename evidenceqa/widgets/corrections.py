@@ -4,18 +4,15 @@ from typing import Any
 
 import ipywidgets
 
-from evidenceqa.question import Question, read_question
-from evidenceqa.question.model import KINDS
+from evidenceqa.question import KINDS, PARTS, Question, read_question
 from evidenceqa.widgets.panel import classed, row
-
-_PARTS = ("treatment", "comparator", "condition", "outcome", "population")
 
 
 class Corrections(ipywidgets.VBox):
     """A box for each part of the question. Only what the user changes overrides the reader."""
 
     def __init__(self) -> None:
-        self.boxes = {part: ipywidgets.Text(description=part.capitalize()) for part in _PARTS}
+        self.boxes = {part: ipywidgets.Text(description=part.capitalize()) for part in PARTS}
         kinds = [(f"{kind.capitalize()}{'?' * (' ' in kind)}", kind) for kind in KINDS]
         self.boxes["kind"] = ipywidgets.Dropdown(options=kinds, description="Kind of question")
         self.apply = ipywidgets.Button(description="Ask again")

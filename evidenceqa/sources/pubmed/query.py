@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
-from evidenceqa.question import Question
+from evidenceqa.question import PARTS, Question
 from evidenceqa.sources.pubmed.clauses import any_of, clause
 
 _FILTERS = tomllib.loads(Path(__file__).with_name("filters.toml").read_text(encoding="utf-8"))
@@ -23,10 +23,7 @@ class Step(NamedTuple):
 def build_steps(question: Question) -> list[Step]:
     """Each step asks for less. The treatment always stays, since other treatments' trials are no answer."""
     is_safety = question.kind == "is it safe"
-    parts = {
-        name: clause(getattr(question, name))
-        for name in ("treatment", "comparator", "condition", "outcome", "population")
-    }
+    parts = {name: clause(getattr(question, name)) for name in PARTS}
     if not any(parts.values()):
         parts["condition"] = clause(question.text, essentials=True)
     if not any(parts.values()):

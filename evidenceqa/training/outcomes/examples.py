@@ -1,6 +1,5 @@
 """The labelled sentences that the outcome reader learns from."""
 
-import csv
 import re
 import zlib
 from functools import cache
@@ -14,8 +13,8 @@ from evidenceqa.datasets.abstracts import (
     training_pmids,
 )
 from evidenceqa.datasets.alignment import pair_sentences
+from evidenceqa.datasets.tables import read_labels
 from evidenceqa.datasets.wheels import fetch_wheel_file
-from evidenceqa.locations import DATA
 from evidenceqa.reading.outcomes.gist import gist
 from evidenceqa.records import Record
 from evidenceqa.sources.files import stream
@@ -80,8 +79,7 @@ def training_documents() -> list[Document]:
 
 def further_documents() -> list[Document]:
     """Other clinical abstracts, some of whose sentences have a label in data/labels/sentences.tsv."""
-    with (DATA / "labels" / "sentences.tsv").open(encoding="utf-8", newline="") as file:
-        labels = {(row["pmid"], row["sha1"]): row for row in csv.DictReader(file, delimiter="\t")}
+    labels = {(row["pmid"], row["sha1"]): row for row in read_labels("sentences")}
     labelled = {pmid for pmid, _ in labels}
     taken = held_out_pmids() | training_pmids()
     documents = []
@@ -100,8 +98,7 @@ def further_documents() -> list[Document]:
 
 def hard_documents(round_number: int) -> list[Document]:
     """The abstracts of data/labels/hard-abstracts.tsv that the reader was least sure of before this round."""
-    with (DATA / "labels" / "hard-abstracts.tsv").open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if int(row["round"]) == round_number]
+    rows = [row for row in read_labels("hard-abstracts") if int(row["round"]) == round_number]
     documents = []
     for row in rows:
         document = unlabelled_document(_other_records()[row["pmid"]], _HARD)
