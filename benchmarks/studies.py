@@ -9,11 +9,12 @@ two use Evidence Inference's prompts whose evidence lies in the abstract, which 
 import argparse
 from collections import Counter
 
+from evidenceqa.training.finding import cites
+
 import evidenceqa as eq
 from evidenceqa.datasets.evidence_inference import fetch_prompts
 from evidenceqa.datasets.studies import fetch_studies
 from evidenceqa.reading.study import read_study
-from evidenceqa.training.finding import cites
 
 
 def share(flags):

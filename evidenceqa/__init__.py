@@ -15,13 +15,14 @@ _HOMES = {
     "analyze": "reading.analysis",
     "ask": "answer.asking",
     "evaluate": "evaluation",
-    "find": "reading.finding",
+    "find": "reading.direction",
     "is_hedged": "reading.hedges",
     "learn_keywords": "training.keywords",
     "load_answer": "exports",
     "load_keywords": "reading.hedges",
     "load_sample": "sources.sample",
     "read": "sources.files",
+    "read_study": "reading.analysis",
     "summarize": "selection.summary",
 }
 __all__ = list(_HOMES)

@@ -1,21 +1,19 @@
 """Asking a question: search, screen, read and compose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from evidenceqa.answer.card import Card
 from evidenceqa.answer.carding import make_cards
-from evidenceqa.answer.gathering import Gathered, Progress, gather
+from evidenceqa.answer.gathering import Progress, gather
 from evidenceqa.answer.model import Answer
-from evidenceqa.answer.priorities import weighs_evidence
 from evidenceqa.answer.settings import Settings, Wording, design_names, length
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Kind, Question, read_question
-from evidenceqa.reading.analysis import analyze, check_method
+from evidenceqa.reading.analysis import check_method, read_studies
+from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.screening.screen import screen
-
-_BATCH = 8
 
 
 def ask(
@@ -66,8 +64,18 @@ def ask(
         raise EvidenceError(f"The limit must be a whole number of studies above 0, not {limit!r}.")
     progress = progress or (lambda stage, done, total: None)
     gathered = gather(asked, source, limit=limit, query=query, years=settings.years, progress=progress)
-    screening = screen(asked, gathered.records, limit, progress)
-    _read([each.record for reports in screening.studies for each in reports], gathered, method, progress)
+
+    def read(records: Sequence[Record]) -> list[Study]:
+        stores = gathered.libraries
+        return read_studies(
+            records,
+            method=method,
+            stores=stores,
+            progress=lambda done: progress("Reading", done, len(records)),
+        )
+
+    progress("Screening", 0, len(gathered.records))
+    screening = screen(asked, gathered.records, limit, read)
     cards = make_cards(asked, screening.studies, method)
     heard = [card for card in cards if _has_a_say(asked, card)] or [
         card for card in cards if _concludes(card)
@@ -89,21 +97,10 @@ def ask(
     )
 
 
-def _read(records: list[Record], gathered: Gathered, method: str, progress: Progress) -> None:
-    """Read the outcomes a few records at a time, for the progress. ``analyze`` remembers them."""
-    for done in range(0, len(records), _BATCH):
-        progress("Reading", done, len(records))
-        batch = records[done : done + _BATCH]
-        for library in gathered.libraries if method == "default" else ():
-            library.analyze(batch)
-        analyze(batch, method=method)
-    progress("Reading", len(records), len(records))
-
-
 def _has_a_say(question: Question, card: Card) -> bool:
     """Whether it has a result. A review has one too if it finds that the evidence is lacking."""
     return any(
-        quote.section != "context" or question.notice or (card.is_review and weighs_evidence(quote))
+        quote.section != "context" or question.notice or (card.is_review and quote.role == "limits")
         for quote in card.quotes
         if quote.priority > 0
     )

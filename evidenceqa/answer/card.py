@@ -1,12 +1,13 @@
 """The parts of an answer: a study's card and its quotes."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, get_args
 
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study.model import REVIEWS, Design
+from evidenceqa.reading.study import REVIEWS, Design, Finding
 from evidenceqa.records import Record
 
 Section = Literal["benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"]
@@ -24,7 +25,22 @@ _LABELS = {
     "fewer": ("Side effects: fewer than {}", "Side effects: fewer"),
     "similar": ("Side effects: similar to {}", "Side effects: similar"),
 }
+_VERDICTS = {
+    "better": ("better than {}", "better"),
+    "worse": ("worse than {}", "worse"),
+    "no clear difference": ("no clear difference from {}", "no clear difference"),
+    "mixed": ("mixed results against {}", "mixed results"),
+    "differs": ("differs from {}, with no better side named", "differs, with no better side named"),
+    "figures only": ("figures against {}, with no verdict", "figures, with no verdict"),
+    "unclear": ("unclear against {}", "unclear"),
+}
 _WITHIN_ARM = {"benefits": "Improved", "harms": "Worsened", "no clear difference": "No clear change"}
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "A, B and C", with each name once."""
+    *first, last = dict.fromkeys(names) or [""]
+    return " and ".join(filter(None, [", ".join(first), last]))
 
 
 @lru_cache(maxsize=4096)
@@ -56,10 +72,12 @@ class ArmRate:
 class Quote(Sentence):
     """A sentence with its meaning for ``treatment``, as against ``comparator``.
 
+    ``findings`` are its findings for the asked treatment, from which the section follows.
     ``priority`` orders the quotes of one study, and one at or below zero is shown only when pinned.
     ``on_outcome`` says that it is about the asked outcome.
     """
 
+    findings: tuple[Finding, ...] = field(default=(), repr=False)
     section: Section = "context"
     treatment: str = ""
     comparator: str = ""
@@ -77,10 +95,31 @@ class Quote(Sentence):
         return f"{record_key(self.record)}:{self.start}"
 
     @property
+    def harms(self) -> bool:
+        """Whether it says that the treatment did worse in anything, whatever else it says."""
+        worse = self.set_by == "model" and any(finding.verdict == "worse" for finding in self.findings)
+        return worse or (self.section == "harms" and self.detail != "within one arm")
+
+    @property
+    def verdicts(self) -> list[str]:
+        """Where no one mark fits the sentence, each verdict with its outcomes: "pain: better than placebo"."""
+        if self.set_by == "user" or not (self.section == "direction unclear" or self.detail == "listed"):
+            return []
+        several, groups = len({finding.arm for finding in self.findings}) > 1, dict[str, list[str]]()
+        for finding in self.findings:
+            if words := _VERDICTS.get(finding.verdict):
+                said = words[0].format(finding.comparator) if finding.comparator else words[1]
+                groups.setdefault(f"{finding.arm} " * several + said, []).append(finding.outcome)
+        told = any(finding.verdict != "unclear" and finding.verdict in _VERDICTS for finding in self.findings)
+        return [f"{listed(outcomes)}: {said}" for said, outcomes in groups.items() if told]
+
+    @property
     def label(self) -> str:
         """The words that mark the quote, such as "Better than placebo". Context has none."""
         if self.section == "context":
             return ""
+        if verdicts := "; ".join(self.verdicts):
+            return f"{'Side effects' if self.section == 'side effects' else 'Results'} · {verdicts}"
         if self.detail == "within one arm":
             return f"{_WITHIN_ARM.get(self.section, 'Change')} within one arm, not a comparison"
         if labels := _LABELS.get(self.detail or self.section):

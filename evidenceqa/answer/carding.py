@@ -1,45 +1,41 @@
-"""Reading a study that passed screening into its card."""
+"""Making the card of a study that passed screening."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 
-from evidenceqa import terms
-from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, record_key
-from evidenceqa.answer.priorities import priority
-from evidenceqa.answer.sides import Side, take_side
-from evidenceqa.patterns import Patterns
+from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, listed, record_key
+from evidenceqa.answer.priorities import priority, weighs_evidence
+from evidenceqa.answer.sides import Side, asked_findings, take_side
 from evidenceqa.question import Question
-from evidenceqa.reading.analysis import analyze
-from evidenceqa.reading.comparison import find_mentions
-from evidenceqa.reading.rates import read_rates
-from evidenceqa.reading.roles import read_roles
+from evidenceqa.reading.analysis import read_studies
+from evidenceqa.reading.parts import sentence_parts
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import Arm, Study, read_study
+from evidenceqa.reading.standing import Standing, read_standing
+from evidenceqa.reading.study import Arm, Finding, Study
 from evidenceqa.records import Record
 from evidenceqa.screening.bearing import Bearing, find_bearing
 from evidenceqa.screening.phrases import seek
 from evidenceqa.selection import score_sentences
+from evidenceqa.terms.words import name_key
+from evidenceqa.text.numbers import find_numbers
+from evidenceqa.text.sentences import Part
 
-_PATTERNS = Patterns("quotes", ignore_case=True)
-_ROLES: tuple[Role, ...] = ("conclusion", "main result", "side effects", "limits", "design", "result")
 _SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.init]
 
 
 def make_cards(question: Question, studies: Sequence[Sequence[Bearing]], method: str) -> list[Card]:
     """A card for each study, given as its reports, with every sentence marked."""
-    records = [bearing.record for reports in studies for bearing in reports]
-    read = dict(zip(records, analyze(records, method=method), strict=True))
-    sentences = [sentence for each in read.values() for sentence in each]
+    sentences = [sentence for reports in studies for each in reports for sentence in each.study.sentences]
     scored = zip(sentences, score_sentences(question.text, sentences, method), strict=True)
     scores = {(sentence.record, sentence.start): float(score) for sentence, score in scored}
     cards = []
     for reports in studies:
         quotes: list[Quote] = []
         for bearing in reports:
-            own = [scores[bearing.record, sentence.start] for sentence in read[bearing.record]]
-            marked = list(_quotes(question, bearing, read[bearing.record], own))
+            own = [scores[bearing.record, sentence.start] for sentence in bearing.study.sentences]
+            marked = list(_quotes(question, bearing, own))
             quotes += _what_is_new(marked, quotes) if quotes else marked
         cards.append(_card(reports, quotes))
     return cards
@@ -47,62 +43,92 @@ def make_cards(question: Question, studies: Sequence[Sequence[Bearing]], method:
 
 def restored_card(question: Question, record: Record, reason: str, method: str) -> Card:
     """The card of a record that was left out, and that the user wants after all."""
-    bearing = find_bearing(question, record)
-    if not bearing.cast.asked:
-        # Its sentences take the side of what it did test, and so claim nothing for the asked treatment.
-        anything = replace(question, treatment="", comparator="", condition="", among="")
-        bearing = replace(find_bearing(anything, record), credited=not question.treatment)
+    bearing = find_bearing(question, read_studies([record], method=method)[0], wanted=True)
     card = make_cards(question, [[bearing]], method)[0]
     caution = f"Brought back by the user. It had been left out: {reason}."
     return replace(card, indirect=reason, restored=True, cautions=(caution, *card.cautions))
 
 
-def _quotes(
-    question: Question, bearing: Bearing, sentences: Sequence[Sentence], scores: list[float]
-) -> Iterator[Quote]:
-    study, cast = read_study(bearing.record), bearing.cast
-    outcome = seek(question.outcome or question.condition)
-    opening = next((sentence for sentence in sentences if sentence.part == "conclusions"), None)
-    for sentence, roles, score in zip(sentences, read_roles(sentences), scores, strict=True):
-        role: Role = next((role for role in _ROLES if role in roles), "")
-        mentioned = {found.arm for found in find_mentions(sentence.text, cast.arms)}
-        side = Side("context", named=not mentioned.isdisjoint(cast.asked))
-        # A review that finds "no evidence of benefit" lacks studies; a trial that does so has a result.
-        if sentence.confident and sentence.polarity not in ("none", "neutral" if study.review else "none"):
-            lacking = False
-        else:
-            lacking = not roles & {"background", "design"} and bool(_PATTERNS.lacking.search(sentence.text))
-        if lacking or (sentence.polarity == "none" and "limits" in roles):
-            role = "limits"
-        elif sentence.polarity != "none" and "background" not in roles and not question.notice:
-            side = take_side(question, sentence, study, cast)
-            # A review's conclusion on all its treatments together is context for each of them.
-            general = cast.among_many and role == "conclusion" and study.review and not mentioned
-            role = role if side.own or general else ""
-        if not bearing.credited and side.section != "context":
-            side = (
-                side._replace(detail="listed")
-                if sentence.adverse
-                else side._replace(section="direction unclear")
-            )
+def _quotes(question: Question, bearing: Bearing, scores: list[float]) -> Iterator[Quote]:
+    study, findings = bearing.study, list(asked_findings(question, bearing))
+    outcome, parts = seek(question.outcome or question.condition), sentence_parts(study.sentences)
+    rivals = {arm.name for arm in (bearing.asked if question.open else bearing.rivals).arms}
+    main, opening = (
+        _main_result(findings, study, parts),
+        parts.index("conclusions") if "conclusions" in parts else -1,
+    )
+    for index, (sentence, part, score) in enumerate(zip(study.sentences, parts, scores, strict=True)):
+        own = tuple(finding for finding in findings if finding.sentence is sentence)
+        named = _names_any(sentence, bearing.asked.arms) or bool(
+            seek(question.treatment).places(sentence.text)
+        )
+        side = (
+            take_side(question, study, own)
+            if own
+            else _without_findings(question, bearing, sentence, part, named)
+        )
+        comparators = [finding.comparator for finding in side.findings if finding.comparator]
         quote = Quote(
             **{name: getattr(sentence, name) for name in _SENTENCE_FIELDS},
+            findings=own,
             section=side.section,
             detail=side.detail,
-            treatment=_names(side.own),
-            comparator=_names(side.against),
-            role=role,
+            treatment=listed(finding.arm for finding in side.findings),
+            comparator=listed(_with_dose(name, bearing) for name in comparators),
             notes=_notes(sentence, study),
-            rates=_rates(sentence, cast.tested) if side.own else (),
+            rates=tuple(dict.fromkeys(rate for finding in own for rate in _rates(finding))),
             on_outcome=outcome.reported(sentence.text),
+        )
+        # A review's conclusion on all its treatments together is context for each of them.
+        of_others = (
+            not own and any(f.sentence is sentence for f in study.findings) and not (named and study.review)
+        )
+        quote = replace(
+            quote, role="" if of_others and not question.notice else _role(quote, part, sentence is main)
         )
         # A rank within the abstract means the same for both methods, whose scores have different scales.
         rank = sum(other < score for other in scores) / max(1, len(scores) - 1)
-        rival = bool(set(side.against) & set(cast.asked if question.open else cast.rivals))
-        worth = priority(question, quote, rank, review=study.review, named=side.named, rival=rival)
+        rival = not rivals.isdisjoint(comparators)
+        worth = priority(question, quote, rank, review=study.review, named=named, rival=rival)
         # A review's authors open their conclusions with what matters most.
-        worth += 0.2 * bool(worth and study.review and sentence is opening)
+        worth += 0.2 * bool(worth and study.review and index == opening)
         yield replace(quote, priority=round(worth, 3))
+
+
+def _without_findings(
+    question: Question, bearing: Bearing, sentence: Sentence, part: Part, named: bool
+) -> Side:
+    """A result in which the reader placed no arm may still be the treatment's, so it is shown with no verdict."""
+    study, asked = bearing.study, bearing.asked.arms
+    others = [arm for arm in study.arms if not arm.control and arm not in asked]
+    placed = any(finding.sentence is sentence for finding in study.findings)
+    of_it = named or not (study.review or _names_any(sentence, others) or (others and not asked))
+    if (
+        question.notice
+        or sentence.polarity == "none"
+        or part == "background"
+        or not of_it
+        or (placed and asked)
+    ):
+        return Side("context")
+    return Side("side effects", "listed") if sentence.adverse else Side("direction unclear")
+
+
+def _main_result(findings: Sequence[Finding], study: Study, parts: Sequence[Part]) -> Sentence | None:
+    """The first result on a primary outcome in all patients or, failing that, the first comparison."""
+    concluding = {s.start for s, part in zip(study.sentences, parts, strict=True) if part == "conclusions"}
+    results = [f for f in findings if f.sentence.start not in concluding and not f.subgroup]
+    best = max(results, key=lambda f: (f.primary, not f.adverse, bool(f.comparator)), default=None)
+    return best.sentence if best and (best.primary or not best.adverse) else None
+
+
+def _role(quote: Quote, part: Part, main: bool) -> Role:
+    if quote.section == "context":
+        limits = part != "background" and weighs_evidence(quote)
+        return "limits" if limits else "conclusion" if part == "conclusions" else ""
+    if part == "conclusions":
+        return "conclusion"
+    return "main result" if main else "side effects" if quote.section == "side effects" else "result"
 
 
 def _what_is_new(later: list[Quote], earlier: list[Quote]) -> list[Quote]:
@@ -110,7 +136,8 @@ def _what_is_new(later: list[Quote], earlier: list[Quote]) -> list[Quote]:
     seen = {(quote.section, quote.on_outcome) for quote in earlier if quote.priority}
     return [
         replace(quote, priority=0.0)
-        if (quote.section, quote.on_outcome) in seen or quote.section in ("context", "direction unclear")
+        if (quote.section, quote.on_outcome) in seen
+        or (quote.section in ("context", "direction unclear") and not quote.harms)
         else quote
         for quote in later
     ]
@@ -118,51 +145,51 @@ def _what_is_new(later: list[Quote], earlier: list[Quote]) -> list[Quote]:
 
 def _card(reports: Sequence[Bearing], quotes: list[Quote]) -> Card:
     bearing = reports[0]
-    record, study, cast = bearing.record, read_study(bearing.record), bearing.cast
-    results = sorted((q for q in quotes if q.priority and q.section != "context"), key=lambda q: -q.priority)
-    own = [arm for arm in cast.tested if arm in cast.asked]
-    compared = Counter(quote.comparator for quote in results if quote.comparator)
-    read = {arm.name for arm in study.arms}
-    rivals = cast.rivals or [
-        arm for arm in cast.others if not study.review and (arm.control or arm.name in read)
-    ]
+    study, own, standing = bearing.study, bearing.asked.arms, read_standing(bearing.record)
+    results = sorted((q for q in quotes if q.priority and q.treatment), key=lambda q: -q.priority)
+    compared = Counter(f.comparator for quote in results for f in quote.findings if f.comparator)
+    rivals = bearing.rivals.arms or bearing.asked.beside or [arm for arm in study.arms if arm not in own]
+    comparator = rivals[0].name if len(rivals) == 1 else next(iter(compared), "")
     return Card(
-        key=record_key(record),
-        record=record,
+        key=record_key(study.record),
+        record=study.record,
         design=study.design,
-        size=study.size.value if study.size else None,
-        studies=study.studies.value if study.studies else None,
-        population=str(study.population or ""),
+        size=study.size,
+        studies=study.studies,
+        population=study.population,
         arms=tuple(map(str, study.arms)),
-        registry_ids=study.registry_ids,
-        non_inferiority=study.non_inferiority,
-        treatment=_names(own) if len(own) == 1 or not results else results[0].treatment,
-        comparator=_names(rivals) if len(rivals) == 1 else next(iter(compared), ""),
+        registry_ids=standing.registry_ids,
+        non_inferiority=standing.non_inferiority,
+        treatment=listed(arm.name for arm in own) if len(own) == 1 or not results else results[0].treatment,
+        comparator=_with_dose(comparator, bearing),
         indirect=bearing.indirect,
-        cautions=tuple(_cautions(study, len(reports))),
+        cautions=tuple(_cautions(standing, len(reports))),
         reports=tuple(other.record for other in reports[1:]),
         quotes=tuple(quotes),
     )
 
 
-def _cautions(study: Study, reports: int) -> Iterator[str]:
-    if study.concern:
+def _cautions(standing: Standing, reports: int) -> Iterator[str]:
+    if standing.concern:
         yield "The journal has published an expression of concern about this paper."
-    if study.erratum:
+    if standing.erratum:
         yield "A correction to this paper has been published."
-    if study.non_inferiority:
+    if standing.non_inferiority:
         yield "A non-inferiority trial: it asks only whether a treatment is not much worse."
-    if study.shared:
-        yield f"Every arm was also given {' and '.join(map(str, study.shared))}."
     if reports > 1:
         yield f"{reports} papers report this one study."
 
 
-def _names(arms: Sequence[Arm]) -> str:
-    names = list(dict.fromkeys(arm.name for arm in arms))
-    # "Two triptans, A and B" names two treatments.
-    names = [name for name in names if not any(other in terms.members(name) for other in names)]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def _names_any(sentence: Sentence, arms: Iterable[Arm]) -> bool:
+    words = f" {name_key(sentence.text)} "
+    return any(f" {name_key(wording)} " in words for arm in arms for wording in arm.wordings)
+
+
+def _with_dose(name: str, bearing: Bearing) -> str:
+    """A comparator's name, with its dose where that is not the one that was asked about."""
+    return next(
+        (str(arm) for arm in bearing.rivals.arms if arm.name == name and bearing.rivals.other_dose), name
+    )
 
 
 def _notes(sentence: Sentence, study: Study) -> tuple[Note, ...]:
@@ -177,9 +204,13 @@ def _notes(sentence: Sentence, study: Study) -> tuple[Note, ...]:
     )
 
 
-def _rates(sentence: Sentence, arms: Sequence[Arm]) -> tuple[ArmRate, ...]:
-    return tuple(
-        ArmRate(str(rates.outcome), rate.arm.name, rate.percent, rate.computed)
-        for rates in read_rates(sentence, arms)
-        for rate in rates.rates
-    )
+def _rates(finding: Finding) -> Iterator[ArmRate]:
+    """Both arms' percentages, as printed or worked out from "12/40". In "41 vs 33%", one sign serves both."""
+    values = {finding.arm: finding.value or "", finding.comparator: finding.comparator_value or ""}
+    numbers = {arm: [number.value for number in find_numbers(value)] for arm, value in values.items() if arm}
+    percent = any(value.endswith(("%", "cent")) for value in values.values())
+    if [*map(len, numbers.values())] == [1, 1] and percent:
+        yield from (ArmRate(finding.outcome, arm, share) for arm, (share,) in numbers.items())
+    elif [*map(len, numbers.values())] == [2, 2] and all(whole for _, whole in numbers.values()):
+        for arm, (count, whole) in numbers.items():
+            yield ArmRate(finding.outcome, arm, 100 * count / whole, computed=True)

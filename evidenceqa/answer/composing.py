@@ -66,7 +66,7 @@ class _Page:
         if sum(map(self.cost, wanted)) <= self.room:
             for each in wanted:
                 self.put(place, each)
-        elif quote.section == "harms" and id(quote) not in held:
+        elif _speaks(quote, "harms") and id(quote) not in held:
             self.put(place, quote)
 
     def essentials(self) -> list[Offer]:
@@ -76,7 +76,7 @@ class _Page:
         ]
         kinds = [[offer for offer in direct if _speaks(offer[1], section)] for section in _DIRECTIONS]
         adverse = [offer for offer in direct if offer[1].section == "side effects"]
-        kinds.append([offer for offer in adverse if offer[1].detail == "more"] or adverse)
+        kinds.append([offer for offer in adverse if offer[1].detail == "more" or offer[1].harms] or adverse)
         if self.question.kind == "is it safe":
             asked = [offer for offer in direct if offer[1].on_outcome and offer[1].section != "context"]
             kinds = [asked if self.question.outcome else [], kinds[-1], *kinds[:-1]]
@@ -181,7 +181,8 @@ def _showable(question: Question, card: Card, settings: Settings) -> list[Quote]
     quotes = [quote for quote in quotes if not _adds_little(question, quote, claims)]
     firsts: dict[object, Quote] = {}
     for quote in quotes:
-        padding = quote.section in ("context", "direction unclear") and quote.set_by == "model"
+        padding = quote.section in ("context", "direction unclear") and not quote.harms
+        padding = padding and quote.set_by == "model"
         kind = quote.role if quote.section == "context" or quote.role in _PAIRED else ""
         firsts.setdefault((quote.section, kind) if padding else id(quote), quote)
     return list(firsts.values())
@@ -197,8 +198,11 @@ def _adds_little(question: Question, quote: Quote, claims: list[Quote]) -> bool:
 
 def _must_stay(quote: Quote) -> bool:
     warns = quote.polarity == "negative" or quote.mixed or quote.section in ("harms", "side effects")
-    return warns or quote.set_by == "user"
+    suspected = any(finding.guess == "worse" for finding in quote.findings)
+    return warns or suspected or quote.set_by == "user"
 
 
 def _speaks(quote: Quote, section: str) -> bool:
+    if section == "harms":
+        return quote.harms and quote.section != "side effects"
     return quote.section == section and quote.detail != "within one arm"

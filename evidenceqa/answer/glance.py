@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from evidenceqa.answer.card import Card
+from evidenceqa.answer.card import Card, listed
 from evidenceqa.question import Question
-from evidenceqa.reading.study.model import DESIGNS
+from evidenceqa.reading.study import DESIGNS
 
 ABOUT = "These are quotes from abstracts, labelled automatically. This is not a systematic review."
 NO_SIDE_EFFECTS = "No quote shown is about side effects. That does not mean that the treatment is safe."
@@ -48,8 +48,7 @@ def describe_evidence(studies: Sequence[Card]) -> str:
     if not counts:
         text = "No study among those read bears directly on this."
     else:
-        listed = " and ".join(filter(None, [", ".join(counts[:-1]), counts[-1]]))
-        text = f"{listed} {'bears' if direct.total() == 1 else 'bear'} directly on this."
+        text = f"{listed(counts)} {'bears' if direct.total() == 1 else 'bear'} directly on this."
     if indirect := len(studies) - direct.total():
         text += f" {_count(indirect, 'study')} {'gives' if indirect == 1 else 'give'} indirect evidence."
     return text

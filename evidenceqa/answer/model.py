@@ -17,6 +17,7 @@ from evidenceqa.answer.settings import Settings, Wording, design_names, length
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
 from evidenceqa.reading.sentence import Sentence
+from evidenceqa.reading.study import Finding
 from evidenceqa.records import Record
 
 __all__ = ["Answer", "Card", "Exclusion", "Quote"]
@@ -69,6 +70,11 @@ class Answer:
     def sentences(self) -> list[Quote]:
         """The quotes that are shown, card by card."""
         return [quote for card in self.cards for quote in card.quotes]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Every finding of the included studies for the asked treatment, from its side, whatever the length."""
+        return [finding for card in self.included for quote in card.quotes for finding in quote.findings]
 
     @property
     def word_count(self) -> int:

@@ -6,7 +6,7 @@ from evidenceqa.question import Question
 
 _PATTERNS = Patterns("quotes", ignore_case=True)
 _ROLES = {"main result": 0.45, "conclusion": 0.35, "result": 0.2, "side effects": 0.1}
-_CONTEXT = {"limits": 0.25, "design": 0.1, "conclusion": 0.15}
+_CONTEXT = {"limits": 0.25, "conclusion": 0.15}
 _PLAIN_LENGTH = 35
 
 
@@ -21,40 +21,36 @@ def priority(
         if question.notice:
             return 0.1 + score + _ROLES.get(quote.role, 0) + 0.3 * quote.on_outcome
         worth = _CONTEXT.get(quote.role, 0.0)
-        if quote.role == "design" and (review or not named):
-            return 0.0  # the card gives the design, and a review's search tells a doctor nothing
         if quote.role == "conclusion" and (_leans(quote) or not (named or quote.on_outcome)):
             return 0.0
         if quote.role == "limits":
-            worth += 0.2 * weighs_evidence(quote) + 0.35 * (quote.part == "conclusions")
+            worth += 0.2 + 0.35 * (quote.part == "conclusions")
         return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
-    if _PATTERNS.money.search(quote.text) and "cost" not in question.text:
-        return 0.0
-    if quote.polarity == "neutral" and _PATTERNS.balance.search(quote.text) and not quote.on_outcome:
-        return 0.0
     safety = question.kind == "is it safe"
-    if safety and not (quote.on_outcome or quote.section in ("side effects", "harms")):
+    if safety and not (quote.on_outcome or quote.section == "side effects" or quote.harms):
         return 0.0 if quote.section == "benefits" or question.outcome else 0.1
     worth = 0.4 + 0.4 * score + _ROLES.get(quote.role, 0.1)
-    worth += 0.6 * (max(quote.probabilities) - 0.8)  # of two results, show the one that is more surely marked
+    # Of two results, show the one that is more surely marked.
+    worth += 0.6 * (max((finding.probability for finding in quote.findings), default=0.3) - 0.8)
     worth += 0.5 * (review and quote.role == "conclusion")
     worth += 0.2 * named + 0.15 * bool(quote.comparator) + 0.4 * rival
     worth += (0.8 if question.outcome else 0.2) * quote.on_outcome
-    worth += 0.15 * bool(_PATTERNS.primary.search(quote.text))
+    worth += 0.15 * any(finding.primary for finding in quote.findings)
     if quote.section == "side effects":
         worth += (0.5 if safety else -0.35) + 0.15 * (quote.detail != "listed")
-    worth -= 0.4 * (quote.section == "direction unclear") + 0.3 * (quote.detail == "within one arm")
+    worth -= 0.4 * (quote.section == "direction unclear" and not quote.verdicts) + 0.3 * (
+        quote.detail == "within one arm"
+    )
     worth -= 0.6 * _leans(quote) + 0.1 * bool(_PATTERNS.dangling.match(quote.text))
-    worth -= 0.25 * bool(_PATTERNS.aside.search(quote.text))
+    worth -= 0.25 * (bool(quote.findings) and all(finding.subgroup for finding in quote.findings))
     worth -= 0.01 * max(0, len(quote.text.split()) - _PLAIN_LENGTH)
     return max(worth, 0.05)
 
 
 def weighs_evidence(quote: Quote) -> bool:
     """Whether it says that the evidence is lacking, or how good it is, and does not only call for more."""
-    return quote.role == "limits" and bool(
-        _PATTERNS.lacking.search(quote.text) or _PATTERNS.quality.search(quote.text)
-    )
+    lacking = any(finding.verdict == "evidence lacking" for finding in quote.findings)
+    return lacking or (quote.part != "methods" and bool(_PATTERNS.quality.search(quote.text)))
 
 
 def _leans(quote: Quote) -> bool:

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, Literal, get_args
 
 from evidenceqa.errors import EvidenceError
-from evidenceqa.reading.study.model import DESIGNS
+from evidenceqa.reading.study import DESIGNS
 from evidenceqa.selection.budget import check_length
 
 Wording = Literal["all", "hedged", "factual"]

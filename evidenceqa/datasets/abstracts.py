@@ -1,13 +1,12 @@
 """The model-labelled abstracts, joined to their texts, and the unlabelled ones that training may use."""
 
 import hashlib
-import json
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
 from evidenceqa.datasets.mirror import checksums
-from evidenceqa.datasets.tables import fetch_rows
+from evidenceqa.datasets.tables import fetch_rows, read_label_lines
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import DATA
 from evidenceqa.records import Record
@@ -104,8 +103,7 @@ def sentence_digest(text: str) -> str:
 
 @cache
 def _label_lines() -> list[dict[str, Any]]:
-    with (DATA / "labels" / "abstracts.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    return read_label_lines("abstracts")
 
 
 @cache

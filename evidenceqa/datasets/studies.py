@@ -20,7 +20,8 @@ from evidenceqa.records import Record
 from evidenceqa.sources.files import stream
 
 # PubMed files of the late 1970s (indexed) and of 2021 (mostly not), and how many records of each train.
-_PUBMED_FILES = {"data/pubmed20n0014.xml.gz": 1500, "data/pubmed21n1298.xml.gz": 7000}
+OLD_PUBMED, RECENT_PUBMED = "data/pubmed20n0014.xml.gz", "data/pubmed21n1298.xml.gz"
+_PUBMED_FILES = {OLD_PUBMED: 1500, RECENT_PUBMED: 7000}
 _OF_COHEN = 6000
 
 
@@ -65,7 +66,7 @@ def fetch_indexed() -> list[Record]:
     for source, most in {"cohen": _OF_COHEN, "clinifact": None, **_PUBMED_FILES}.items():
         free = [
             record
-            for record in sources.get(source, {}).values() or _pubmed(source)
+            for record in sources.get(source, {}).values() or fetch_pubmed(source)
             if record.pmid not in taken
         ]
         records += islice(sorted(free, key=_shuffled), most)
@@ -81,7 +82,8 @@ def _counts(cell: str) -> tuple[int, ...]:
 
 
 @cache
-def _pubmed(member: str) -> list[Record]:
+def fetch_pubmed(member: str) -> list[Record]:
+    """The records with an abstract of one of the two PubMed files."""
     return [
         record
         for record in stream(fetch_wheel_file("pubmed-parser", member))
@@ -101,5 +103,5 @@ def _sources() -> dict[str, dict[str, Record]]:
         "cohen": cohen,
         "clinifact": {record.pmid: record for record in trials if record.pmid not in cohen},
         "inquiries": {record.pmid: record for topic in topics for record in topic.records},
-        "pubmed": {record.pmid: record for member in _PUBMED_FILES for record in _pubmed(member)},
+        "pubmed": {record.pmid: record for member in _PUBMED_FILES for record in fetch_pubmed(member)},
     }

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
-from evidenceqa.reading.study.counts import count_value
 from evidenceqa.selection.vectors import content_stems
 from evidenceqa.terms import Term, american, find_terms
+from evidenceqa.text.counts import count_value
 from evidenceqa.text.numbers import NUMBER, to_float
 from evidenceqa.topics import Passage, Topic, TopicSentence, by_sentence
 

@@ -1,64 +1,64 @@
-"""Reading records: their sentences, each with its outcome, hedges and effects."""
+"""Reading records: each one's study, and its sentences with their outcomes, hedges and effects."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import overload
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from typing import Protocol, overload
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.reading.describing import describe
 from evidenceqa.reading.hedges import find_cues, find_keyword_cues
-from evidenceqa.reading.outcomes.gist import gist
-from evidenceqa.reading.outcomes.reader import load_reader
-from evidenceqa.reading.outcomes.valence import checked
-from evidenceqa.reading.outcomes.verdict import Verdict
-from evidenceqa.reading.sentence import Sentence
+from evidenceqa.reading.reader.calibration import load_calibration
+from evidenceqa.reading.reader.decoding import decode
+from evidenceqa.reading.reader.network import shipped_network
+from evidenceqa.reading.reader.reading import Reading, conclude
+from evidenceqa.reading.reader.tokens import Tokens, joined_text
+from evidenceqa.reading.sentence import Labels, Sentence
+from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
-from evidenceqa.text.effects import Effect, read_effects
+from evidenceqa.text.effects import read_effects
 from evidenceqa.text.language import is_english
-from evidenceqa.text.sentences import split_sentences
+from evidenceqa.text.sentences import Span, split_sentences
 
 METHODS = ("default", "paper")
+# Cochrane's longest abstracts are about a third of this. In a longer text, only the sentences are labelled.
+LONGEST = 40_000
 _ABSTRACTS_REMEMBERED = 4096
+_MOST_THREADS = 4  # each may need 60 MB
 
 
-class Reading:
-    """One abstract's sentences by one method. Each is read when it is first asked for, and then kept."""
+class Store(Protocol):
+    """Somewhere that keeps readings, as a library does."""
 
-    def __init__(self, abstract: str) -> None:
-        self.abstract = abstract
-        self.spans = split_sentences(abstract)
-        self.sentences: dict[int, Sentence] = {}
+    def recall(self, records: Sequence[Record]) -> dict[Record, Reading]: ...
 
-    @cached_property
-    def texts(self) -> list[str]:
-        return [self.abstract[span.start : span.end] for span in self.spans]
-
-    @cached_property
-    def effects(self) -> list[tuple[Effect, ...]]:
-        return [read_effects(self.abstract, span.start, span.end) for span in self.spans]
-
-    @cached_property
-    def gists(self) -> list[str]:
-        return [gist(self.texts[i], self.effects[i], span.start) for i, span in enumerate(self.spans)]
-
-    @cached_property
-    def contexts(self) -> list[float | None]:
-        return load_reader().contexts(self.gists, [span.part for span in self.spans])
-
-    @cached_property
-    def english(self) -> bool:
-        return is_english(self.abstract)
-
-
-@lru_cache(maxsize=_ABSTRACTS_REMEMBERED)
-def reading_of(abstract: str, method: str) -> Reading:
-    return Reading(abstract)
+    def keep(self, readings: Mapping[Record, Reading]) -> None: ...
 
 
 def check_method(method: str) -> None:
     if method not in METHODS:
         raise EvidenceError(f"There is no method {method!r}. Choose {' or '.join(map(repr, METHODS))}.")
+
+
+@overload
+def read_study(source: Record | str) -> Study: ...  # type: ignore[overload-overlap]
+@overload
+def read_study(source: Iterable[Record | str]) -> list[Study]: ...
+def read_study(source: Record | str | Iterable[Record | str]) -> Study | list[Study]:
+    """The design, size, population, arms and findings of a record or a text; of several, a list.
+
+    A text that is not in English gives an empty study.
+
+    >>> study = read_study("We randomised 80 adults with gout to naproxen or placebo. Naproxen eased pain.")
+    >>> study.design, study.size, study.population, [arm.name for arm in study.arms]
+    ('randomised trial', 80, 'adults with gout', ['naproxen', 'placebo'])
+    >>> [(f.outcome, f.arm, f.verdict, f.comparator) for f in study.findings]
+    [('pain', 'naproxen', 'better', 'placebo')]
+    """
+    if _is_one(source):
+        return read_studies([_as_record(source)])[0]
+    return read_studies([_as_record(item) for item in source])  # type: ignore[union-attr]
 
 
 @overload
@@ -76,57 +76,101 @@ def analyze(
     >>> [sentence.polarity for sentence in analyze("Aspirin reduced mortality. We enrolled 80 adults.")]
     ['positive', 'none']
     """
-    if isinstance(source, Record | str | bytes) or not isinstance(source, Iterable):
-        return analyze([source], method=method)[0]
-    records = [_as_record(item) for item in source]
-    counts = [len(split_sentences(record.abstract)) for record in records]
-    places = [
-        (record, index) for record, count in zip(records, counts, strict=True) for index in range(count)
-    ]
-    sentences = iter(read_sentences(places, method=method))
-    return [[next(sentences) for _ in range(count)] for count in counts]
-
-
-def read_sentences(places: Sequence[tuple[Record, int]], *, method: str = "default") -> list[Sentence]:
-    """Just the sentences at these places, each a record and an index among its sentences."""
+    if _is_one(source):
+        return analyze([_as_record(source)], method=method)[0]
     check_method(method)
-    readings = {record.abstract: reading_of(record.abstract, method) for record, _ in places}
-    unread = {
-        (readings[record.abstract], index): record
-        for record, index in places
-        if index not in readings[record.abstract].sentences
-    }
-    english = [
-        (reading, index) for reading, index in unread if reading.english and is_english(reading.texts[index])
-    ]
-    verdicts = defaultdict(Verdict, zip(english, _judge(english, method), strict=True))
-    cues_of = find_keyword_cues if method == "paper" else find_cues
-    for (reading, index), record in unread.items():
-        span = reading.spans[index]
-        reading.sentences[index] = Sentence(
-            record=record,
-            **span._asdict(),
-            **verdicts[reading, index]._asdict(),
-            cues=cues_of(reading.abstract, span.start, span.end),
-            effects=reading.effects[index],
-        )
-    found = ((record, readings[record.abstract].sentences[index]) for record, index in places)
-    return [
-        sentence if sentence.record is record else replace(sentence, record=record)
-        for record, sentence in found
-    ]
-
-
-def _judge(places: list[tuple[Reading, int]], method: str) -> list[Verdict]:
-    if not places:
-        return []
+    records = [_as_record(item) for item in source]  # type: ignore[union-attr]
     if method == "paper":
-        from evidenceqa.reading.outcomes.by_paper import judge_by_paper
+        return [_sentences(record, method, _labels_by_paper(record)) for record in records]
+    return [list(study.sentences) for study in read_studies(records)]
 
-        return judge_by_paper([reading.texts[index] for reading, index in places])
-    gists = [reading.gists[index] for reading, index in places]
-    verdicts = load_reader().judge(gists, [reading.contexts[index] for reading, index in places])
-    return list(map(checked, verdicts, gists))
+
+def read_studies(
+    records: Sequence[Record],
+    *,
+    method: str = "default",
+    stores: Sequence[Store] = (),
+    progress: Callable[[int], object] = lambda done: None,
+) -> list[Study]:
+    """Each record's study, from a store's reading if there is one, and else read now, one to a thread.
+
+    The method decides only the sentences' own labels. ``progress`` may raise to cancel.
+    """
+    held = {record: reading for store in stores for record, reading in store.recall(records).items()}
+    unread = [record for record in dict.fromkeys(records) if record not in held]
+    fresh: dict[Record, Reading] = {}
+    if unread:
+        shipped_network()  # loaded here, or every thread would load it
+    threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+    try:
+        due = {record: threads.submit(reading_of, record.title, record.abstract) for record in unread}
+        studies = []
+        for record in records:
+            progress(len(studies))
+            if record in due:
+                held[record] = fresh[record] = due[record].result()
+            labels = _labels_by_paper(record) if method == "paper" else held[record].labels
+            studies.append(describe(record, held[record], _sentences(record, method, labels)))
+        progress(len(studies))
+        return studies
+    finally:
+        threads.shutdown(cancel_futures=True)
+        for store in stores if fresh else ():
+            store.keep(fresh)
+
+
+@lru_cache(maxsize=_ABSTRACTS_REMEMBERED)
+def reading_of(title: str, abstract: str) -> Reading:
+    """The one pass of the reader over a title and an abstract."""
+    spans = split_sentences(abstract)
+    if not (spans and is_english(abstract)):
+        return Reading()
+    network = shipped_network()
+    tokens = Tokens(network.tokenizer, *joined_text(title, abstract, spans))
+    return conclude(decode(network, tokens, findings=len(abstract) <= LONGEST), load_calibration())
+
+
+def unread_sentence(record: Record, index: int, method: str) -> Sentence:
+    """A record's sentence, which is labelled only when a label is first asked for."""
+    span = split_sentences(record.abstract)[index]
+    return Sentence.unread(record, span, partial(_labelled, record, index, method))
+
+
+def _labelled(record: Record, index: int, method: str) -> Sentence:
+    labels = (
+        _labels_by_paper(record) if method == "paper" else reading_of(record.title, record.abstract).labels
+    )
+    return _sentence(
+        record, split_sentences(record.abstract)[index], method, labels[index] if labels else Labels()
+    )
+
+
+def _sentences(record: Record, method: str, labels: Sequence[Labels]) -> list[Sentence]:
+    spans = split_sentences(record.abstract)
+    labels = labels or [Labels()] * len(spans)
+    return [_sentence(record, span, method, own) for span, own in zip(spans, labels, strict=True)]
+
+
+def _sentence(record: Record, span: Span, method: str, labels: Labels) -> Sentence:
+    text = record.abstract
+    return Sentence(
+        record=record,
+        **span._asdict(),
+        **(labels if is_english(text[span.start : span.end]) else Labels())._asdict(),
+        cues=(find_keyword_cues if method == "paper" else find_cues)(text, span.start, span.end),
+        effects=read_effects(text, span.start, span.end),
+    )
+
+
+def _labels_by_paper(record: Record) -> list[Labels]:
+    from evidenceqa.reading.paper.labelling import label_by_paper
+
+    texts = [record.abstract[span.start : span.end] for span in split_sentences(record.abstract)]
+    return label_by_paper(texts) if texts and is_english(record.abstract) else []
+
+
+def _is_one(source: object) -> bool:
+    return isinstance(source, Record | str | bytes) or not isinstance(source, Iterable)
 
 
 def _as_record(item: object) -> Record:

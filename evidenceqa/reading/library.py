@@ -2,16 +2,15 @@
 
 import logging
 import os
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question.model import Question
 from evidenceqa.reading import stored
-from evidenceqa.reading.analysis import analyze
+from evidenceqa.reading.analysis import read_studies, reading_of
+from evidenceqa.reading.reader.reading import Reading
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
 from evidenceqa.sources.library import changes, readings
@@ -22,7 +21,7 @@ from evidenceqa.sources.library.segments import StoredIndex
 from evidenceqa.sources.library.workers import Workers, hire
 from evidenceqa.sources.retrieval.ranking import rank
 
-_ABSTRACTS_A_JOB = 100
+_ABSTRACTS_A_JOB = 40
 _RECORDS_A_PAGE = 1000
 _log = logging.getLogger(__name__)
 
@@ -106,26 +105,24 @@ class Library:
 
     def analyze(self, records: Sequence[Record]) -> list[list[Sentence]]:
         """As ``evidenceqa.analyze``, but from stored readings where there are any. New ones are stored."""
+        return [list(study.sentences) for study in read_studies(records, stores=[self])]
+
+    def recall(self, records: Sequence[Record]) -> dict[Record, Reading]:
+        """The stored readings of these records, by today's models."""
         with snapshot(self.path) as connection:
-            found = [
-                readings.find_reading(connection, record.abstract, stored.signature()) for record in records
-            ]
-            new = [
-                not _restored(record, reading) and readings.holds_abstract(connection, record)
-                for record, reading in zip(records, found, strict=True)
-            ]
-        sentences = analyze(records)
-        fresh = [
-            (records[place].abstract, stored.dump(sentences[place])) for place, due in enumerate(new) if due
-        ]
+            found = {r: readings.find_reading(connection, r.abstract, stored.signature()) for r in records}
+        return {r: reading for r, value in found.items() if value and (reading := stored.load(r, value))}
+
+    def keep(self, read: Mapping[Record, Reading]) -> None:
+        """Store the readings of those records that the library holds."""
         try:
-            if fresh:
-                with connect(self.path) as connection, writing(connection, wait=False):
-                    readings.keep_readings(connection, fresh, stored.signature())
+            with connect(self.path) as connection, writing(connection, wait=False):
+                held = (record for record in read if readings.holds_abstract(connection, record))
+                values = [(record.abstract, stored.dump(record, read[record])) for record in held]
+                readings.keep_readings(connection, values, stored.signature())
         except EvidenceError as error:
             # A question must not wait for a bulk load, or fail on a read-only library.
             _log.info("The readings were not stored. %s", error)
-        return sentences
 
     def info(self) -> LibraryInfo:
         with snapshot(self.path) as connection:
@@ -160,7 +157,7 @@ class Library:
         done, signature = 0, stored.signature()
         with connect(self.path) as connection:
             total = readings.count_unread(connection, signature)
-            jobs = readings.unread_abstracts(connection, signature, _ABSTRACTS_A_JOB)
+            jobs = readings.unread_records(connection, signature, _ABSTRACTS_A_JOB)
             for used, read in workers.map(_read, jobs, lambda _: total <= _ABSTRACTS_A_JOB):
                 if used != signature:
                     raise EvidenceError(
@@ -174,13 +171,7 @@ class Library:
         return done
 
 
-def _read(abstracts: list[str]) -> tuple[str, list[tuple[str, bytes]]]:
-    return stored.signature(), list(zip(abstracts, map(stored.dump, analyze(abstracts)), strict=True))
-
-
-def _restored(record: Record, reading: bytes | None) -> bool:
-    with suppress(zlib.error):  # a damaged reading is simply done again
-        if reading:
-            stored.restore(record, reading)
-            return True
-    return False
+def _read(records: list[Record]) -> tuple[str, list[tuple[str, bytes]]]:
+    return stored.signature(), [
+        (r.abstract, stored.dump(r, reading_of(r.title, r.abstract))) for r in records
+    ]

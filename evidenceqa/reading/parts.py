@@ -4,12 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.wordmodel import WordModel, load_word_model, word_terms
 from evidenceqa.text.folding import fold
 from evidenceqa.text.sentences import Part
 
 MODEL_FILE = "parts.npz"
 PARTS: tuple[Part, ...] = ("background", "methods", "results", "conclusions")
+
+
+def sentence_parts(sentences: Sequence[Sentence]) -> list[Part]:
+    """Each sentence's part: by its heading where the abstract has several, and otherwise inferred."""
+    if len({sentence.part for sentence in sentences}) > 2:
+        return [sentence.part for sentence in sentences]
+    inferred = infer_parts([sentence.text for sentence in sentences])
+    # A pasted sentence or two have no parts to infer.
+    return [
+        s.part or (part if len(inferred) > 2 else "") for s, part in zip(sentences, inferred, strict=True)
+    ]
 
 
 def infer_parts(sentences: Sequence[str], model: WordModel | None = None) -> list[Part]:

@@ -1,14 +1,25 @@
 """A sentence of an abstract, as it was read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple, Self
 
 from evidenceqa.records import Record
 from evidenceqa.text.effects import Effect
-from evidenceqa.text.sentences import Part
+from evidenceqa.text.sentences import Part, Span
 
 Polarity = Literal["positive", "negative", "neutral", "none"]
 POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral", "none")
+
+
+class Labels(NamedTuple):
+    """The fields of a ``Sentence`` that say what outcome it reports."""
+
+    polarity: Polarity = "none"
+    probabilities: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
+    confident: bool = False
+    adverse: bool = False
+    mixed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +41,26 @@ class Cue:
         return self.scope_start, self.scope_end
 
 
+class _OnFirstUse:
+    """A field's default. Python asks it for the value only where a sentence holds none, as an unread one."""
+
+    def __init__(self, default: object) -> None:
+        self.default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, sentence: object, owner: type) -> Any:
+        if sentence is None:
+            return self.default
+        vars(sentence).update(vars(vars(sentence)["_read"]()))
+        return vars(sentence)[self.name]
+
+
+def _label(default: object) -> Any:
+    return _OnFirstUse(default)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sentence:
     """``record.abstract[start:end]`` with what it reports, whatever the question.
@@ -45,16 +76,25 @@ class Sentence:
     text: str = field(init=False)
     heading: str = ""
     part: Part = ""
-    polarity: Polarity = "none"
-    probabilities: tuple[float, ...] = field(default=(0.0, 0.0, 0.0, 1.0), repr=False)
-    confident: bool = False
-    adverse: bool = False
-    mixed: bool = False
-    cues: tuple[Cue, ...] = ()
-    effects: tuple[Effect, ...] = ()
+    polarity: Polarity = _label("none")
+    probabilities: tuple[float, ...] = _label(Labels().probabilities)
+    confident: bool = _label(False)
+    adverse: bool = _label(False)
+    mixed: bool = _label(False)
+    cues: tuple[Cue, ...] = _label(())
+    effects: tuple[Effect, ...] = _label(())
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", self.record.abstract[self.start : self.end])
+
+    @classmethod
+    def unread(cls, record: Record, span: Span, read: Callable[[], Self]) -> Self:
+        """A sentence that has its text now, and takes the rest from ``read()`` when that is first used."""
+        sentence = object.__new__(cls)
+        vars(sentence).update(
+            span._asdict(), record=record, text=record.abstract[span.start : span.end], _read=read
+        )
+        return sentence
 
     @property
     def hedged(self) -> bool:

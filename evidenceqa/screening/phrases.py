@@ -98,19 +98,6 @@ def seek(phrase: str) -> Sought:
     return Sought(phrase, tuple(dict.fromkeys(filter(None, map(_elements, options)))))
 
 
-def is_stopped(question: str, text: str, place: Place) -> bool:
-    """Whether the treatment at this place is taken away or opposed, which the question does not ask about.
-
-    >>> is_stopped("Does salt help?", "Salt restriction worked.", (0, 4))
-    True
-    """
-    start, end = place
-    around = _PATTERNS.stopped_before.search(text[max(0, start - 40) : start]) or (
-        _PATTERNS.stopped_after.match(text, end)
-    )
-    return bool(around) and not _PATTERNS.stopping.search(question)
-
-
 def _elements(phrase: str) -> tuple[_Element, ...]:
     named = [term for term in terms.find_terms(phrase) if term.kind in _NAMED_KINDS]
     named = [term for term in named if not _PATTERNS.idle.fullmatch(phrase[term.start : term.end])]

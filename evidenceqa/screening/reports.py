@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from evidenceqa.reading.study import read_study
+from evidenceqa.reading.standing import read_standing
+from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 
 # Numbers that two unrelated abstracts seldom share: not doses, years, weeks or the usual p-values.
@@ -14,6 +14,7 @@ _THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
 
 
 class _Marks(NamedTuple):
+    record: Record
     review: bool
     registry_ids: frozenset[str]
     authors: frozenset[str]
@@ -23,11 +24,12 @@ class _Marks(NamedTuple):
     title: str
 
 
-def group_reports(records: Sequence[Record]) -> list[list[int]]:
+def group_reports(studies: Sequence[Study]) -> list[list[int]]:
     """The records' places, grouped by study. Each group, and the list, keeps the order given."""
     groups: list[list[int]] = []
-    for place, record in enumerate(records):
-        same = (group for group in groups if any(one_study(record, records[other]) for other in group))
+    marks = list(map(_marks, studies))
+    for place, own in enumerate(marks):
+        same = (group for group in groups if any(_one_study(own, marks[other]) for other in group))
         if (group := next(same, None)) is None:
             groups.append([place])
         else:
@@ -35,13 +37,13 @@ def group_reports(records: Sequence[Record]) -> list[list[int]]:
     return groups
 
 
-def one_study(first: Record, second: Record) -> bool:
+def _one_study(one: _Marks, other: _Marks) -> bool:
     """Whether two records share a PMID or a registry id, or else their authors, size and figures."""
+    first, second = one.record, other.record
     if first.abstract == second.abstract or (first.pmid and first.pmid == second.pmid):
         return True
     if second.pmid in first.update_in or first.pmid in second.update_in:
         return True
-    one, other = _marks(first), _marks(second)
     # A review cites its trials' ids and figures, and is none of them.
     if one.review != other.review:
         return False
@@ -62,15 +64,15 @@ def one_study(first: Record, second: Record) -> bool:
     return (same_size and (shared >= 2 or one.size > 500)) or (shared >= 5 and overlap >= 0.6)
 
 
-@lru_cache(maxsize=1024)
-def _marks(record: Record) -> _Marks:
-    study = read_study(record)
+def _marks(study: Study) -> _Marks:
+    record = study.record
     return _Marks(
+        record=record,
         review=study.review,
-        registry_ids=frozenset(study.registry_ids),
+        registry_ids=frozenset(read_standing(record).registry_ids),
         authors=frozenset(re.split(r"[ ,]", name.lower())[0] for name in record.authors),
-        size=study.size.value if study.size else 0,
-        studies=study.studies.value if study.studies else 0,
+        size=study.size or 0,
+        studies=study.studies or 0,
         figures=frozenset(_FIGURE.findall(_THOUSANDS.sub("", record.abstract))),
         title=record.title.lower().strip(" ."),
     )

@@ -1,15 +1,18 @@
-"""Screening a search's records, before their outcomes are read."""
+"""Screening a search's records."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from evidenceqa.question import Question
+from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
-from evidenceqa.screening.bearing import Bearing, find_bearing
+from evidenceqa.screening.bearing import Bearing, find_bearing, off_the_subject
 from evidenceqa.screening.fitness import unfit
 from evidenceqa.screening.reports import group_reports
 from evidenceqa.screening.setting import centrality
 from evidenceqa.screening.topicality import chance
+
+Read = Callable[[Sequence[Record]], list[Study]]
 
 # A record far down the search's order loses this much weight.
 _RANK_WEIGHT = 0.7
@@ -33,18 +36,14 @@ class Screening:
     left_out: list[tuple[Record, str]]
 
 
-def screen(
-    question: Question, records: Sequence[Record], limit: int, progress: Callable[[str, int, int], object]
-) -> Screening:
+def screen(question: Question, records: Sequence[Record], limit: int, read: Read) -> Screening:
     """Screen records, given best first, and keep at most ``limit`` studies."""
-    passed, left_out = apply_rules(question, records, progress)
+    passed, left_out = apply_rules(question, records, read)
     if len(records) > _CHOSEN_BY_HAND and not question.notice:
         passed, aside = _on_the_point(question, passed, limit + _INDIRECT_STUDIES)
         left_out += aside
     passed.sort(key=_standing)
-    studies = [
-        [passed[place] for place in group] for group in group_reports([each.record for each in passed])
-    ]
+    studies = [[passed[place] for place in group] for group in group_reports([each.study for each in passed])]
     kept = min(limit, sum(not reports[0].indirect for reports in studies) + _INDIRECT_STUDIES)
     left_out += [
         (bearing.record, bearing.indirect or _BEYOND) for reports in studies[kept:] for bearing in reports
@@ -53,19 +52,21 @@ def screen(
 
 
 def apply_rules(
-    question: Question, records: Sequence[Record], progress: Callable[[str, int, int], object]
+    question: Question, records: Sequence[Record], read: Read
 ) -> tuple[list[Bearing], list[tuple[Record, str]]]:
     """The records that no rule leaves out, in their order; and the others, with reasons."""
+    few = len(records) <= _CHOSEN_BY_HAND
+    reasons = {
+        record: unfit(record) or ("" if few else off_the_subject(question, record)) for record in records
+    }
+    studies = read([record for record in records if not reasons[record]])
+    bearings = {study.record: find_bearing(question, study) for study in studies}
     passed, left_out = [], []
     for rank, record in enumerate(records):
-        progress("Screening", rank, len(records))
-        reason = unfit(record)
-        if not reason:
-            bearing = find_bearing(question, record)
-            reason = bearing.left_out
-        if reason:
+        if reason := reasons[record] or bearings[record].left_out:
             left_out.append((record, reason))
         else:
+            bearing = bearings[record]
             passed.append(replace(bearing, weight=bearing.weight - _RANK_WEIGHT * rank / (rank + 15)))
     return passed, left_out
 

@@ -5,7 +5,7 @@ import re
 from evidenceqa import terms
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
-from evidenceqa.reading.study import read_study
+from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.screening.phrases import Sought, seek
 from evidenceqa.text.sentences import split_sentences
@@ -17,17 +17,16 @@ OTHER_PEOPLE = "in other people than those asked about"
 NOT_PREVENTION = "about treatment, not prevention"
 OTHER_ROUTE = "given by another route"
 OTHER_OUTCOME = "does not report the asked outcome"
-UNNAMED_CONDITION = "does not name the condition"
 
 _PATTERNS = Patterns("screening", ignore_case=True)
 
 
-def mismatch(question: Question, record: Record) -> str:
+def mismatch(question: Question, study: Study) -> str:
     """How the study's setting differs from the question's, or "" where it does not."""
-    text, stated = f"{record.title}\n{record.abstract}", focus(record)
-    if reason := _condition(question, record, text, stated):
+    text, stated = f"{study.record.title}\n{study.record.abstract}", focus(study)
+    if reason := _condition(question, study, text, stated):
         return reason
-    if _other_people(question, record, text):
+    if _other_people(question, study, text):
         return OTHER_PEOPLE
     if any(route.search(question.treatment) and not route.search(text) for route in _family("route")):
         return OTHER_ROUTE
@@ -65,24 +64,25 @@ def _family(prefix: str) -> list[re.Pattern[str]]:
     return [_PATTERNS[name] for name in _PATTERNS.names(f"{prefix}_")]
 
 
-def focus(record: Record) -> str:
+def focus(study: Study) -> str:
     """What a record says that it is about: its title, aim, population and last words."""
+    record = study.record
     spans = split_sentences(record.abstract)
     aims = [span for span in spans if span.part == "background"][-1:] or spans[:2]
     stated = (record.abstract[span.start : span.end] for span in (*aims, *spans[-1:]))
-    return "\n".join([record.title, str(read_study(record).population or ""), *stated])
+    return "\n".join([record.title, study.population, *stated])
 
 
-def _condition(question: Question, record: Record, text: str, focus: str) -> str:
-    sought = seek(question.condition)
+def _condition(question: Question, study: Study, text: str, focus: str) -> str:
+    record, sought = study.record, seek(question.condition)
     if not sought:
         return ""
     held, stated = sought.share(text), sought.share(focus)
-    subject = f"{record.title}\n{read_study(record).population or ''}"
+    subject = f"{record.title}\n{study.population}"
     # In a few sentences nothing is said in passing, and much is left unsaid.
     brief = is_brief(record)
     if held > 0.65:
-        if brief and not record.title and _studies_another(question, record):
+        if brief and not record.title and _studies_another(question, study):
             return OTHER_CONDITION
         if question.open and record.title and (reason := _by_title(question, record)):
             return reason
@@ -106,15 +106,19 @@ def _condition(question: Question, record: Record, text: str, focus: str) -> str
     ):
         return ""
     unnamed = brief and not _names_a_condition(text, subject) and not _PATTERNS.healthy.search(text)
-    return UNNAMED_CONDITION if unnamed else OTHER_CONDITION
+    return "" if unnamed else OTHER_CONDITION
 
 
-def _studies_another(question: Question, record: Record) -> bool:
+def _studies_another(question: Question, study: Study) -> bool:
     """Whether the people have another disease, and the asked one is only background or an exclusion."""
-    population, sought = read_study(record).population, seek(question.condition)
-    if not population or sought.share(population.text) or not _names_a_condition(population.text, ""):
+    record, population, sought = study.record, study.population, seek(question.condition)
+    if not population or sought.share(population) or not _names_a_condition(population, ""):
         return False
-    later = (span for span in split_sentences(record.abstract) if span.end > population.start)
+    later = (
+        span
+        for span in split_sentences(record.abstract)
+        if span.end > record.abstract.lower().find(population.lower())
+    )
     texts = (record.abstract[span.start : span.end] for span in later)
     return all(sought.share(text) < 0.5 or _PATTERNS.barred.search(text) for text in texts)
 
@@ -145,16 +149,16 @@ def _names_a_condition(text: str, subject: str) -> bool:
     )
 
 
-def _other_people(question: Question, record: Record, text: str) -> bool:
+def _other_people(question: Question, study: Study, text: str) -> bool:
     asked = [
         group for group in _family("people") if group.search(f"{question.population} {question.condition}")
     ]
-    described = record.title or read_study(record).population
-    stated = focus(record) if question.open else text
+    described = study.record.title or study.population
+    stated = focus(study) if question.open else text
     if asked and described and not any(group.search(stated) for group in asked):
         return True
     adults = _PATTERNS.adults
     if not asked and adults.search(question.text) and not adults.search(text):
-        return bool(_PATTERNS.people_children.search(record.title))
+        return bool(_PATTERNS.people_children.search(study.record.title))
     named = [term for term in terms.find_terms(question.population) if term.kind == "disease"]
     return any(seek(question.population[term.start : term.end]).share(text) < 0.5 for term in named)

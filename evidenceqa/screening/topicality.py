@@ -7,7 +7,6 @@ from functools import cache
 from evidenceqa.locations import MODELS
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import PARTS, Question
-from evidenceqa.reading.study import read_study
 from evidenceqa.screening.bearing import Bearing
 from evidenceqa.screening.phrases import seek
 from evidenceqa.screening.setting import centrality, focus, heading_of, other_terms
@@ -27,7 +26,7 @@ def chance(question: Question, bearing: Bearing, place: int) -> float:
 
 def describe(question: Question, bearing: Bearing, place: int) -> Features:
     """The features of a study that stands at this place among those that passed, in the search's order."""
-    record, cast, study = bearing.record, bearing.cast, read_study(bearing.record)
+    record, study = bearing.record, bearing.study
     heading = heading_of(record)
     row: Features = {
         "": 1,
@@ -35,11 +34,11 @@ def describe(question: Question, bearing: Bearing, place: int) -> Features:
         "close": 5 * similarity(question.text, heading),
         "central": centrality(question, record),
         "open": question.open,
-        "in an arm": any(arm.phrases for arm in cast.asked),
+        "in an arm": bool(bearing.asked.arms),
         f"is {study.design}": 1,
         f"stands {bearing.indirect or 'direct'}": 1,
     }
-    for zone, text in (("in the focus", focus(record)), ("anywhere", f"{heading} {record.abstract}")):
+    for zone, text in (("in the focus", focus(study)), ("anywhere", f"{heading} {record.abstract}")):
         for name, part in zip(PARTS, question.parts, strict=True):
             row[f"{name} missed {zone}"] = 1 - seek(part).share(text) if part else 0
     others = [term.kind for term in other_terms(heading, [seek(part) for part in question.parts if part])]

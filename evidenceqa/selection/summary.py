@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evidenceqa import __version__
 from evidenceqa.errors import EvidenceError
-from evidenceqa.reading.analysis import read_sentences
+from evidenceqa.reading.analysis import unread_sentence
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
 from evidenceqa.selection.budget import check_length, choose_by_ratio, choose_by_words
@@ -69,6 +69,7 @@ def summarize(
 
     The summary holds round(ratio × sentences) of them, and one at least, or the best that fit in ``words``.
     With neither, the ratio is 0.2. ``method="paper"`` is the method of Niu, Zhu and Hirst (section 4).
+    Choosing needs no reader: a sentence is labelled when one of its labels is first used.
     """
     check_length(ratio, words)
     pool, scores = score_records(question, _as_records(records), method)
@@ -87,7 +88,7 @@ def summarize(
     places = [(pool.records[pool.owner[place]], int(pool.index[place])) for place in chosen]
     return Summary(
         question=question,
-        sentences=tuple(read_sentences(places, method=method)),
+        sentences=tuple(unread_sentence(*place, method) for place in places),
         scores=tuple(scores[chosen].tolist()),
         total=len(pool),
         signature=f"method:{method}|{length}|model:{model_digest(method)}|version:{__version__}",

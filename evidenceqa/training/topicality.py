@@ -10,6 +10,7 @@ from evidenceqa.datasets.abstracts import held_out_pmids
 from evidenceqa.datasets.inquiries import fetch_pool, fetch_topics
 from evidenceqa.datasets.tables import read_labels
 from evidenceqa.question import read_question
+from evidenceqa.reading.analysis import read_studies
 from evidenceqa.screening.screen import apply_rules
 from evidenceqa.screening.topicality import MODEL_FILE, describe
 from evidenceqa.sources.retrieval import search
@@ -23,7 +24,7 @@ def train(folder: Path) -> None:
     rows, useful = [], []
     for topic in fetch_topics("train", with_extracts=False):
         question = read_question(topic.question)
-        passed, _ = apply_rules(question, search(question, pool, _SCREENED, rerank=False), lambda *_: None)
+        passed, _ = apply_rules(question, search(question, pool, _SCREENED, rerank=False), read_studies)
         for place, bearing in enumerate(passed):
             if (grade := grades.get((topic.id, bearing.record.pmid))) is not None:
                 rows.append(

@@ -1,11 +1,11 @@
 import pytest
+from evidenceqa.reading.comparison import read_comparison
+from evidenceqa.reading.rates import read_rates
+from evidenceqa.reading.roles import read_roles
 from hypothesis import given
 from hypothesis import strategies as st
 
 import evidenceqa as eq
-from evidenceqa.reading.comparison import read_comparison
-from evidenceqa.reading.rates import read_rates
-from evidenceqa.reading.roles import read_roles
 from evidenceqa.reading.study import Arm, read_study
 
 TRIAL = eq.Record(

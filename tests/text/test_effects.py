@@ -1,8 +1,8 @@
 import pytest
+from evidenceqa.reading.outcomes.gist import gist
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evidenceqa.reading.outcomes.gist import gist
 from evidenceqa.text.effects import read_effects
 
 PIECES = [

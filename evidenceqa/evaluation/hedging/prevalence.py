@@ -10,9 +10,9 @@ import numpy as np
 from evidenceqa import __version__
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.displays import Curve, CurveDisplay
-from evidenceqa.reading.analysis import analyze
+from evidenceqa.reading.analysis import analyze, read_study
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import DESIGNS, read_study
+from evidenceqa.reading.study import DESIGNS
 from evidenceqa.records import Record
 from evidenceqa.selection.summary import summarize
 from evidenceqa.views.figures import MUTED, plot_style, show
@@ -64,7 +64,8 @@ def hedging_by(grouping: str, records: Iterable[Record]) -> SharesDisplay:
     if grouping not in _GROUPS:
         raise EvidenceError(f"Cannot group by {grouping!r}. Choose from {', '.join(_GROUPS)}.")
     sentences = _sentences(records)
-    groups = [_group(grouping, sentence) for sentence in sentences]
+    designs = {study.record: study.design for study in read_study({s.record for s in sentences})}
+    groups = [designs[s.record] if grouping == "design" else _group(grouping, s) for s in sentences]
     totals = Counter(groups)
     hedged = Counter(group for group, sentence in zip(groups, sentences, strict=True) if sentence.hedged)
     counts = {name: (hedged[name], totals[name]) for name in _GROUPS[grouping] if totals[name]}
@@ -109,8 +110,6 @@ def _sentences(records: Iterable[Record], method: str = "default") -> list[Sente
 def _group(grouping: str, sentence: Sentence) -> str:
     if grouping == "section":
         return sentence.part or "no heading"
-    if grouping == "design":
-        return read_study(sentence.record).design
     if sentence.polarity == "none":
         return "no outcome"
     return sentence.polarity if sentence.confident else "unclear"

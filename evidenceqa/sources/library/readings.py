@@ -36,10 +36,10 @@ def count_unread(connection: sqlite3.Connection, signature: str) -> int:
     return connection.execute(f"SELECT count(*) {_UNREAD}", {"signature": signature}).fetchone()[0]
 
 
-def unread_abstracts(connection: sqlite3.Connection, signature: str, at_a_time: int) -> Iterator[list[str]]:
-    """The abstracts that these models have not read. No query stays open between two lists."""
+def unread_records(connection: sqlite3.Connection, signature: str, at_a_time: int) -> Iterator[list[Record]]:
+    """The records that these models have not read. No query stays open between two lists."""
     values = {"signature": signature, "after": -1, "most": at_a_time}
     query = f"SELECT slot, record {_UNREAD} AND slot > :after ORDER BY slot LIMIT :most"
     while rows := connection.execute(query, values).fetchall():
         values["after"] = rows[-1][0]
-        yield [to_record(stored).abstract for _, stored in rows]
+        yield [to_record(stored) for _, stored in rows]

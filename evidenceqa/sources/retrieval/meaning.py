@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from evidenceqa.inference import load_tokenizer, open_graph
 from evidenceqa.locations import MODELS, word_list
 from evidenceqa.records import Record
 from evidenceqa.terms.words import WORD
@@ -43,7 +44,7 @@ def _asked(question: str) -> np.ndarray:
 def _embed(text: str, most_tokens: int) -> np.ndarray:
     # One text at a time: the encoder quantises by batch, so a text's vector would depend on its company.
     session, tokenizer = _encoder()
-    *ids, closing = tokenizer.encode(text, padding=None).ids
+    *ids, closing = tokenizer.encode(text).ids
     tokens = np.array([[*ids[: most_tokens - 1], closing]], np.int64)
     inputs = {
         "input_ids": tokens,
@@ -56,12 +57,4 @@ def _embed(text: str, most_tokens: int) -> np.ndarray:
 
 @cache
 def _encoder() -> tuple[Any, Any]:
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    tokenizer = Tokenizer.from_file(str(MODELS / FOLDER / TOKENIZER)).compile()
-    return onnxruntime.InferenceSession(
-        MODELS / FOLDER / ENCODER, options, ["CPUExecutionProvider"]
-    ), tokenizer
+    return open_graph(MODELS / FOLDER / ENCODER), load_tokenizer(MODELS / FOLDER / TOKENIZER)

@@ -22,7 +22,9 @@ class RateChart:
     quote: Quote
 
     title = "Rates by arm"
-    caption = "The share of each arm with the outcome, from 0 to 100%. A longer bar means more, not better."
+    caption = (
+        "Each arm's percentage, of patients or of change: read the words. A longer bar is more, not better."
+    )
 
     @staticmethod
     def printed(rate: ArmRate) -> str:

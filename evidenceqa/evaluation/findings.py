@@ -1,0 +1,103 @@
+"""Scoring findings against the labelled benchmark: whose side each result is on, and whose each figure is."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from evidenceqa.answer.asking import ask
+from evidenceqa.datasets.findings import LabelledFindings
+from evidenceqa.reading.study import Finding
+from evidenceqa.records import Record
+from evidenceqa.text.numbers import find_numbers
+
+System = Callable[[Record, str], Iterable[Finding]]
+Sides = set[tuple[int, str]]
+
+_OPPOSITE = {"better": "worse", "worse": "better"}
+_SAME = "no clear difference"
+
+
+@dataclass(frozen=True, repr=False)
+class FindingScores:
+    """Counts over every active arm. A side is a sentence with "better", "worse" or "no clear difference"."""
+
+    counts: Counter[str]
+
+    def share(self, part: str, whole: str) -> float:
+        return self.counts[part] / max(1, self.counts[whole])
+
+    @property
+    def measures(self) -> dict[str, float]:
+        return {
+            "Sides, precision": self.share("right sides", "given sides"),
+            "Sides, recall": self.share("right sides", "labelled sides"),
+            "Sides that are reversed": self.share("reversed", "given sides"),
+            "Worse, found": self.share("worse found", "worse"),
+            "Worse, shown as better": self.share("worse as better", "worse"),
+            "An arm's figure, precision": self.share("right figures", "given figures"),
+            "An arm's figure, recall": self.share("right figures", "labelled figures"),
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{name}: {value:.3f}" for name, value in self.measures.items())
+
+
+def through_ask(record: Record, treatment: str) -> list[Finding]:
+    """``answer.findings`` for one record, which is brought back if it was screened out."""
+    answer = ask("Does it work?", record, treatment=treatment, kind="does it work")
+    return (answer.restore(record) if answer.excluded else answer).findings
+
+
+def score_findings(studies: Iterable[LabelledFindings], system: System = through_ask) -> FindingScores:
+    """Ask ``system(record, treatment)`` for each active arm, by its fullest name, and count what it gives."""
+    counts: Counter[str] = Counter()
+    for study in studies:
+        for index, arm in enumerate(study.study["arms"]):
+            if arm["kind"] == "active":
+                counts += _count(study, index, list(system(study.record, study.text[slice(*arm["name"])])))
+    return FindingScores(counts)
+
+
+def overlap(one: Sequence[int], other: Sequence[int]) -> int:
+    return max(0, min(one[1], other[1]) - max(one[0], other[0]))
+
+
+def _count(study: LabelledFindings, arm: int, findings: list[Finding]) -> Counter[str]:
+    shift = len(study.record.title) + 1
+
+    def sentence(span: Sequence[int]) -> int:
+        return max(range(len(study.sentences)), key=lambda index: overlap(span, study.sentences[index]))
+
+    def number(printed: str) -> float | None:
+        return next((abs(found.value) for found in find_numbers(printed)), None)
+
+    labelled: Sides = set()
+    figures = set()
+    for label in study.study["findings"]:
+        place = sentence(label["outcome"])
+        if label["verdict"] in ">=" and arm in label["first"] + label["second"]:
+            labelled.add(
+                (place, _SAME if label["verdict"] == "=" else "better" if arm in label["first"] else "worse")
+            )
+        if str(arm) in label["values"]:
+            figures.add((place, number(study.text[slice(*label["values"][str(arm)])])))
+    placed = [(sentence((shift + f.sentence.start, shift + f.sentence.end)), f) for f in findings]
+    given: Sides = {(place, f.verdict) for place, f in placed if f.verdict in (*_OPPOSITE, _SAME)}
+    shown = {(place, number(f.value)) for place, f in placed if f.value}
+    worse = {place for place, verdict in labelled if verdict == "worse" and (place, "better") not in labelled}
+    return Counter(
+        {
+            "labelled sides": len(labelled),
+            "given sides": len(given),
+            "right sides": len(labelled & given),
+            "reversed": sum(
+                (place, _OPPOSITE.get(verdict)) in labelled for place, verdict in given - labelled
+            ),
+            "worse": len(worse),
+            "worse found": sum((place, "worse") in given for place in worse),
+            "worse as better": sum((place, "better") in given for place in worse),
+            "labelled figures": len(figures),
+            "given figures": len(shown),
+            "right figures": len(figures & shown),
+        }
+    )

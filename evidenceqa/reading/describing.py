@@ -1,0 +1,114 @@
+"""Putting a reading into the record's own words, as a study."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from evidenceqa import terms
+from evidenceqa.patterns import Patterns
+from evidenceqa.reading.design import choose_design
+from evidenceqa.reading.reader.reading import ReadArm, ReadFinding, Reading
+from evidenceqa.reading.reader.tokens import Place
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.reading.study import Arm, Finding, Kind, Level, Study, Verdict
+from evidenceqa.records import Record
+
+_PATTERNS = Patterns("common", ignore_case=True)
+_MOST_DOSES = 4
+
+
+def describe(record: Record, reading: Reading, sentences: Sequence[Sentence]) -> Study:
+    text = f"{record.title}\n{record.abstract}"
+    arms = tuple(_arm(text, arm) for arm in reading.arms)
+    labels = [(label, arm.name) for arm in arms for label in arm.wordings if _is_label(label, arm)]
+    return Study(
+        record=record,
+        design=choose_design(record, reading.design),
+        size=reading.size,
+        studies=reading.studies,
+        population=_plain(text, reading.population) if reading.population else "",
+        arms=arms,
+        findings=tuple(dict.fromkeys(_finding(text, found, arms, sentences) for found in reading.findings)),
+        sentences=tuple(sentences),
+        glossary=tuple((dict(labels) | terms.abbreviations(text)).items()) if reading.labels else (),
+    )
+
+
+def _finding(text: str, found: ReadFinding, arms: Sequence[Arm], sentences: Sequence[Sentence]) -> Finding:
+    def printed(place: Place | None) -> str | None:
+        return place and _closed(text, place)
+
+    lacking = found.guess == "differs" and "e" in found.flags
+    guess = cast(
+        Verdict, "evidence lacking" if lacking else "reported" if found.guess == "doses" else found.guess
+    )
+    return Finding(
+        sentence=sentences[found.sentence],
+        outcome=_closed(text, found.outcome),
+        arm=arms[found.arm].name,
+        comparator="" if found.comparator is None else arms[found.comparator].name,
+        verdict=guess if found.shown else "unclear",
+        primary="1" in found.flags,
+        adverse="!" in found.flags,
+        subgroup="s" in found.flags,
+        non_inferior="n" in found.flags and guess == "no clear difference",
+        value=printed(found.value),
+        comparator_value=printed(found.comparator_value),
+        effect=printed(found.effect),
+        level=cast(Level, found.level),
+        general="g" in found.flags,
+        guess=guess,
+        probability=found.probability,
+    )
+
+
+def _arm(text: str, arm: ReadArm) -> Arm:
+    name = _plain(text, arm.name)
+    wordings = {words.lower(): words for words in (*(_closed(text, place) for place in arm.mentions), name)}
+    doses = {re.sub(r"\W", "", dose.lower()): dose for place in arm.mentions for dose in _doses(text, place)}
+    # "10 mg" and "10 mg daily" are one dose.
+    distinct = [
+        dose
+        for key, dose in doses.items()
+        if not any(other.startswith(key) for other in doses.keys() - {key})
+    ]
+    dose = ", ".join(distinct[:_MOST_DOSES]) if arm.kind == "active" else ""
+    return Arm(name=name, dose=dose, kind=cast(Kind, arm.kind), wordings=tuple(wordings.values()))
+
+
+def _doses(text: str, mention: Place) -> Iterator[str]:
+    """The dose that stands in a mention or straight after it, or else straight before it."""
+    start, end = mention
+    if len(inside := _PATTERNS.dose.findall(text, start, end)) > 1:
+        return  # a combination's name says which dose is whose
+    after = _PATTERNS.dose_after.match(text, end)
+    before = _PATTERNS.dose_before.search(text, max(0, start - 60), start)
+    if inside or after or before:
+        yield inside[0] if inside else cast(re.Match[str], after or before)["dose"]
+
+
+def _is_label(wording: str, arm: Arm) -> bool:
+    """Whether it only stands for the arm, as "group B" does."""
+    shared = {*re.findall(r"\w{3,}", wording.lower())} & {*re.findall(r"\w{3,}", arm.name.lower())}
+    return not (shared or arm.control) and bool(_PATTERNS.arm_label.fullmatch(wording))
+
+
+def _plain(text: str, place: Place) -> str:
+    """A phrase without the capitals that it owes only to opening a sentence, or to a title."""
+
+    def lowered(word: re.Match[str]) -> str:
+        common = word[0].lower()
+        known = (concept := terms.lookup(common)) and concept.kind == "drug" and common in concept.names
+        return common if known or re.search(rf"\b{common}\b", text) else word[0]
+
+    return re.sub(r"\b[A-Z][a-z]+\b", lowered, _closed(text, place))
+
+
+def _closed(text: str, place: Place) -> str:
+    """A span, with the bracket that closes it, or else without the part that opens one."""
+    words, end = text[place[0] : place[1]], place[1]
+    if words.count("(") + words.count("[") <= words.count(")") + words.count("]"):
+        return words
+    if text[end : end + 1] in (")", "]"):
+        return words + text[end]
+    return words if _PATTERNS.has_bounds.search(words) else re.sub(r" ?[(\[][^()\[\]]*$", "", words) or words

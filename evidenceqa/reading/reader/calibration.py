@@ -1,0 +1,62 @@
+"""How far to trust the network, which is overconfident. All of this is fitted on studies that it never saw."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from evidenceqa.reading.reader import network as net
+from evidenceqa.reading.reader.claims import SAME, Claim, Signs
+from evidenceqa.reading.sentence import POLARITIES, Labels
+
+FILE_NAME = "calibration.json"
+_ORDER = [net.CLASSES.index(name) for name in POLARITIES]
+_NEGATIVE = POLARITIES.index("negative")
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Logistic weights for a claim's signs and a figure's, and the chance that each needs to be shown.
+
+    A sentence's class is confident at the probability ``sure``, provided that the chance of a harm behind
+    it is at most ``harm_doubt``.
+    """
+
+    claim: Signs
+    figure: Signs
+    least: dict[str, float]
+    class_scale: float
+    class_bias: list[float]
+    sure: float
+    harm_doubt: float
+
+    def needed(self, claim: Claim) -> float:
+        """Most is asked where a treatment would be shown as better, as one of two active arms always is."""
+        harm = claim.controlled and claim.guess == "worse"
+        return self.least["no difference" if claim.guess == SAME else "worse" if harm else "better"]
+
+    def labels(self, logits: net.Array) -> Labels:
+        shares = net.softmax(self.class_scale * logits[net.CLASS] + self.class_bias)[_ORDER]
+        best = int(shares.argmax())
+        polarity = POLARITIES[best]
+        doubt = 0 if polarity in ("negative", "none") else shares[_NEGATIVE]
+        adverse, mixed = (logits[[net.ADVERSE, net.MIXED]] > 0) & (polarity != "none")
+        confident = shares[best] >= self.sure and doubt <= self.harm_doubt
+        return Labels(
+            polarity,
+            tuple(np.round(shares.astype(float), 6).tolist()),
+            bool(confident),
+            bool(adverse),
+            bool(mixed),
+        )
+
+
+def chance(signs: Signs, weights: Signs) -> float:
+    return float(net.logistic(weights[""] + sum(weights[name] * value for name, value in signs.items())))
+
+
+@cache
+def load_calibration(folder: Path = net.FOLDER) -> Calibration:
+    return Calibration(**json.loads((folder / FILE_NAME).read_text(encoding="utf-8")))

@@ -1,0 +1,145 @@
+"""What a record tells of its study, whatever the question: its design, its arms and its findings."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self, get_args
+
+from evidenceqa.reading.sentence import Sentence
+from evidenceqa.records import Record
+
+Design = Literal[
+    "systematic review",
+    "pooled analysis",
+    "narrative review",
+    "guideline",
+    "randomised trial",
+    "controlled trial",
+    "uncontrolled trial",
+    "open-label extension",
+    "observational study",
+    "case report",
+    "protocol",
+    "animal or laboratory study",
+    "other",
+]
+DESIGNS: tuple[Design, ...] = get_args(Design)
+REVIEWS: frozenset[Design] = frozenset(
+    {"systematic review", "pooled analysis", "narrative review", "guideline"}
+)
+Kind = Literal["active", "placebo", "usual care", "stopping"]
+Verdict = Literal[
+    "better",
+    "worse",
+    "no clear difference",
+    "mixed",
+    "differs",
+    "figures only",
+    "evidence lacking",
+    "improved",
+    "worsened",
+    "reported",
+    "unclear",
+]
+WITHIN_ONE_ARM: tuple[Verdict, ...] = ("improved", "worsened", "reported")
+Level = Literal["", "higher", "lower"]
+
+_OPPOSITE: dict[Verdict, Verdict] = {"better": "worse", "worse": "better"}
+_OTHER_LEVEL: dict[Level, Level] = {"higher": "lower", "lower": "higher", "": ""}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Arm:
+    """A treatment that the study reports on, or what it is compared with. A combination is one arm.
+
+    ``dose`` is as printed, and empty where none is. ``wordings`` are all the record's names for the arm, such
+    as "MTX" and "group B".
+    """
+
+    name: str
+    dose: str = ""
+    kind: Kind = "active"
+    wordings: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def control(self) -> bool:
+        """Whether it got placebo, sham, usual care or no treatment."""
+        return self.kind in ("placebo", "usual care")
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.dose})" if self.dose and self.dose not in self.name else self.name
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """What one sentence says of one outcome, for ``arm`` against ``comparator``, or for ``arm`` alone.
+
+    ``comparator`` is empty where there is none, or none is named. ``verdict`` is "unclear" where the reader
+    abstains; ``guess`` is then what it would have said, with its ``probability``, and is not for showing.
+    ``level`` says whether the outcome was higher or lower in ``arm``. ``general`` marks a verdict that names no
+    outcome, such as "effective". The two values and ``effect`` are as printed, so turning a finding to the
+    other arm's side, which ``turned`` records, does not invert a ratio.
+    """
+
+    sentence: Sentence = field(repr=False)
+    outcome: str
+    arm: str
+    comparator: str = ""
+    verdict: Verdict
+    primary: bool = False
+    adverse: bool = False
+    subgroup: bool = False
+    non_inferior: bool = False
+    value: str | None = None
+    comparator_value: str | None = None
+    effect: str | None = None
+    level: Level = field(default="", repr=False)
+    general: bool = field(default=False, repr=False)
+    guess: Verdict = field(default="unclear", repr=False)
+    probability: float = field(default=0.0, repr=False)
+    turned: bool = field(default=False, repr=False)
+
+    @property
+    def record(self) -> Record:
+        return self.sentence.record
+
+    @property
+    def hedged(self) -> bool:
+        """Whether the authors' wording marks its sentence as uncertain."""
+        return self.sentence.hedged
+
+    def mirrored(self) -> Self:
+        """The same finding from the comparator's side."""
+        return replace(
+            self,
+            arm=self.comparator,
+            comparator=self.arm,
+            verdict=_OPPOSITE.get(self.verdict, self.verdict),
+            guess=_OPPOSITE.get(self.guess, self.guess),
+            level=_OTHER_LEVEL[self.level],
+            value=self.comparator_value,
+            comparator_value=self.value,
+            turned=not self.turned,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Study:
+    """A record as it was read. What the record does not make clear is left empty.
+
+    ``size`` counts participants, and ``studies`` what a review included. ``glossary`` pairs each abbreviation
+    or label, such as "group B", with its meaning.
+    """
+
+    record: Record
+    design: Design = "other"
+    size: int | None = None
+    studies: int | None = None
+    population: str = ""
+    arms: tuple[Arm, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    sentences: tuple[Sentence, ...] = field(default=(), repr=False)
+    glossary: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+
+    @property
+    def review(self) -> bool:
+        """Whether it reports other studies, and so is never counted as a trial."""
+        return self.design in REVIEWS
