@@ -102,7 +102,7 @@ class Quote(Sentence):
 
     @property
     def verdicts(self) -> list[str]:
-        """Where no one mark fits the sentence, each verdict with its outcomes: "pain: better than placebo"."""
+        """Where no one mark fits, each verdict with its outcomes: "pain: better than placebo"."""
         if self.set_by == "user" or not (self.section == "direction unclear" or self.detail == "listed"):
             return []
         several, groups = len({finding.arm for finding in self.findings}) > 1, dict[str, list[str]]()

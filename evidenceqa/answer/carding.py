@@ -98,7 +98,7 @@ def _quotes(question: Question, bearing: Bearing, scores: list[float]) -> Iterat
 def _without_findings(
     question: Question, bearing: Bearing, sentence: Sentence, part: Part, named: bool
 ) -> Side:
-    """A result in which the reader placed no arm may still be the treatment's, so it is shown with no verdict."""
+    """A result that the reader gave to no arm may still be the treatment's, so it stands with no verdict."""
     study, asked = bearing.study, bearing.asked.arms
     others = [arm for arm in study.arms if not arm.control and arm not in asked]
     placed = any(finding.sentence is sentence for finding in study.findings)

@@ -73,7 +73,7 @@ class Answer:
 
     @property
     def findings(self) -> list[Finding]:
-        """Every finding of the included studies for the asked treatment, from its side, whatever the length."""
+        """The included studies' findings for the asked treatment, from its side, whatever the length."""
         return [finding for card in self.included for quote in card.quotes for finding in quote.findings]
 
     @property

@@ -14,10 +14,8 @@ MODELS = (
     "keywords",
     "hedges",
     "parts",
-    "design",
-    "finding",
+    "reader",
     "topicality",
-    "outcomes",
 )
 
 
@@ -28,10 +26,15 @@ MODELS = (
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to write to. By default the installed models are replaced.",
 )
-def train(names: tuple[str, ...], out: Path | None) -> None:
+@click.option(
+    "--start",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A trained reader's folder. Only the reader's last stage then runs, which needs no GPU.",
+)
+def train(names: tuple[str, ...], out: Path | None, start: Path | None) -> None:
     """Rebuild the shipped models: all of them, or those named.
 
-    The texts are downloaded once. "outcomes" needs the train extra, and over an hour.
+    The texts are downloaded once. "reader" needs the train extra, and uses a GPU if there is one.
     """
     import logging
     import tempfile
@@ -47,11 +50,12 @@ def train(names: tuple[str, ...], out: Path | None) -> None:
         if names and name not in names:
             continue
         click.echo(f"Training {name}")
+        options = {"start": start} if name == "reader" else {}
         try:
             folder.mkdir(parents=True, exist_ok=True)
             # A run that fails or is stopped leaves the old model whole.
             with tempfile.TemporaryDirectory(dir=folder, prefix=".training-") as draft:
-                import_module(f"evidenceqa.training.{name}").train(Path(draft))
+                import_module(f"evidenceqa.training.{name}").train(Path(draft), **options)
                 for file in [path for path in Path(draft).rglob("*") if path.is_file()]:
                     target = folder / file.relative_to(draft)
                     target.parent.mkdir(exist_ok=True)

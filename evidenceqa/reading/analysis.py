@@ -104,7 +104,7 @@ def read_studies(
     threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
     try:
         due = {record: threads.submit(reading_of, record.title, record.abstract) for record in unread}
-        studies = []
+        studies: list[Study] = []
         for record in records:
             progress(len(studies))
             if record in due:

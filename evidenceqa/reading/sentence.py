@@ -76,7 +76,7 @@ class Sentence:
     text: str = field(init=False)
     heading: str = ""
     part: Part = ""
-    polarity: Polarity = _label("none")
+    polarity: Polarity = _label("none")  # noqa: RUF009
     probabilities: tuple[float, ...] = _label(Labels().probabilities)
     confident: bool = _label(False)
     adverse: bool = _label(False)

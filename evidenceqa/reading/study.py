@@ -74,8 +74,8 @@ class Finding:
 
     ``comparator`` is empty where there is none, or none is named. ``verdict`` is "unclear" where the reader
     abstains; ``guess`` is then what it would have said, with its ``probability``, and is not for showing.
-    ``level`` says whether the outcome was higher or lower in ``arm``. ``general`` marks a verdict that names no
-    outcome, such as "effective". The two values and ``effect`` are as printed, so turning a finding to the
+    ``level`` says whether the outcome was higher or lower in ``arm``. ``general`` marks a verdict that names
+    no outcome, such as "effective". The values and ``effect`` are as printed, so turning a finding to the
     other arm's side, which ``turned`` records, does not invert a ratio.
     """
 

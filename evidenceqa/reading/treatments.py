@@ -28,7 +28,8 @@ class Match:
     """The arms that are the treatment, and what use the study made of it.
 
     Where it was "added", ``beside`` are the arms that got the same but for it: only against those was it
-    tested. Where it was "in every arm", ``arms`` are those that got it alone. ``other_dose`` says that the dose which was named is not the one that was given.
+    tested. Where it was "in every arm", ``arms`` are those that got it alone. ``other_dose`` says that the
+    dose which was named is not the one that was given.
     """
 
     use: Use

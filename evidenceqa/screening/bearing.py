@@ -72,7 +72,7 @@ def off_the_subject(question: Question, record: Record) -> str:
 
 
 def find_bearing(question: Question, study: Study, *, wanted: bool = False) -> Bearing:
-    """How a study bears on the question. One that the user ``wanted`` is taken to be of the asked condition."""
+    """How a study bears on the question. One that the user ``wanted`` counts as of the asked condition."""
     unfit = UNFIT_DESIGNS.get(study.design, "")
     if question.notice:
         share = seek(question.condition).share(f"{study.record.title}\n{study.record.abstract}")

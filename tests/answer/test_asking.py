@@ -4,7 +4,7 @@ from made_up_studies import GOUT, claims, reasons, trial
 
 import evidenceqa as eq
 
-HELPED = "P Pain was lower with zorblax than with placebo."
+HELPED = "Pain was lower with zorblax than with placebo."
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_arguments_correct_the_reading(record):
 
 
 def test_only_records_that_pass_screening_are_read_and_progress_is_told(record):
-    other = trial("P Naproxen was superior to placebo.", arms="naproxen or placebo")
+    other = trial("Naproxen was superior to placebo.", arms="naproxen or placebo")
     steps = []
     eq.ask(GOUT, [record, other], progress=lambda *step: steps.append(step))
     assert ("Screening", 1, 2) in steps

@@ -9,15 +9,15 @@ import evidenceqa as eq
 from evidenceqa.answer.glance import NO_SIDE_EFFECTS
 from evidenceqa.answer.layout import head_to_head
 
-HELPED = "P Pain was lower with zorblax than with placebo."
+HELPED = "Pain was lower with zorblax than with placebo."
 
 
 @pytest.fixture(scope="module")
 def disputed():
     """Ten large trials that agree, and two small ones that do not."""
     agreeing = [trial(HELPED, size=500 + each, title="Zorblax for gout") for each in range(10)]
-    harm = trial("N Flares were more frequent with zorblax than with placebo.", size=20)
-    null = trial("Z Zorblax did not differ from placebo in pain.", size=21)
+    harm = trial("Flares were more frequent with zorblax than with placebo.", size=20)
+    null = trial("Zorblax did not differ from placebo in pain.", size=21)
     return eq.ask(GOUT, [*agreeing, harm, null])
 
 
@@ -67,8 +67,8 @@ def test_no_relevant_evidence_gives_an_empty_answer_that_says_so(question):
 
 
 def test_a_hedge_is_shown_and_can_be_filtered_but_is_not_ranked_down():
-    hedged = trial("P Zorblax may reduce pain compared with placebo.", size=900)
-    factual = trial("P Zorblax did reduce pain compared with placebo.", size=30)
+    hedged = trial("Zorblax may reduce pain compared with placebo.", size=900)
+    factual = trial("Zorblax did reduce pain compared with placebo.", size=30)
     answer = eq.ask(GOUT, [factual, hedged], words=8)
     assert [quote.record for quote in answer.sentences] == [hedged]
     assert [quote.record for quote in answer.with_wording("factual").sentences] == [factual]
@@ -77,8 +77,8 @@ def test_a_hedge_is_shown_and_can_be_filtered_but_is_not_ranked_down():
 
 def test_a_conclusion_that_differs_from_the_main_result_is_never_shown_without_it():
     record = trial(
-        "Z The primary outcome, pain at 4 weeks, did not differ between zorblax and placebo.",
-        "P CONCLUSIONS: Zorblax is effective in gout.",
+        "The primary outcome, pain at 4 weeks, did not differ between zorblax and placebo.",
+        "CONCLUSIONS: Zorblax is effective in gout.",
     )
     answer = eq.ask(GOUT, record)
     assert claims(answer) == ["No clear difference from placebo", "Better than placebo"]
@@ -88,9 +88,9 @@ def test_a_conclusion_that_differs_from_the_main_result_is_never_shown_without_i
 
 def test_the_best_reviews_conclusion_leads_with_its_words_on_the_evidence():
     best = review(
-        "P RESULTS: In one small trial, swelling was less with zorblax than with placebo.",
-        "P CONCLUSIONS: Zorblax relieves gout better than placebo.",
-        "O The quality of the evidence was low.",
+        "RESULTS: In one small trial, swelling was less with zorblax than with placebo.",
+        "CONCLUSIONS: Zorblax relieves gout better than placebo.",
+        "The quality of the evidence was low.",
     )
     answer = eq.ask(GOUT, [*(trial(HELPED, size=500 + each) for each in range(5)), best], words=25)
     assert answer.groups[0].heading == "What the reviews conclude"
@@ -98,35 +98,35 @@ def test_the_best_reviews_conclusion_leads_with_its_words_on_the_evidence():
 
 
 def test_a_lack_of_evidence_is_not_shown_as_no_difference():
-    record = review("Z CONCLUSIONS: There is insufficient evidence to support zorblax for gout.")
+    record = review("CONCLUSIONS: There is insufficient evidence to support zorblax for gout.")
     assert (eq.ask(GOUT, record).sentences[-1].role, claims(eq.ask(GOUT, record))) == ("limits", [])
 
 
 def test_for_a_question_about_safety_the_asked_outcome_leads():
     record = trial(
         HELPED,
-        "Na Nausea was more common with zorblax than with placebo.",
-        "Za Bleeding was no more common with zorblax than with placebo.",
+        "Nausea was more common with zorblax than with placebo.",
+        "Bleeding was no more common with zorblax than with placebo.",
     )
     (quote,) = eq.ask("Does zorblax cause bleeding in gout?", record, words=12).sentences
     assert quote.text.startswith("Bleeding")
 
 
 def test_trials_are_grouped_by_comparator():
-    active = trial("P Zorblax was superior to naproxen.", arms="zorblax or naproxen")
+    active = trial("Zorblax was superior to naproxen.", arms="zorblax or naproxen")
     headings = {group.heading for group in eq.ask(GOUT, [active, trial(HELPED)]).groups}
     assert headings == {"Compared with naproxen", "Compared with placebo"}
 
 
 def test_what_works_is_grouped_by_treatment():
-    other = trial("Z Colchicine did not differ from placebo.", arms="colchicine or placebo")
+    other = trial("Colchicine did not differ from placebo.", arms="colchicine or placebo")
     answer = eq.ask("What works for gout?", [other, trial(HELPED)])
     assert {group.heading for group in answer.groups} == {"Colchicine", "Zorblax"}
 
 
 def test_which_is_best_gives_a_head_to_head_table_of_quotes():
     record = trial(
-        "P Relief was more common with rizatriptan than with sumatriptan.",
+        "Relief was more common with rizatriptan than with sumatriptan.",
         arms="rizatriptan 10 mg or sumatriptan 50 mg",
         condition="migraine",
     )
@@ -143,7 +143,7 @@ def test_a_question_about_prognosis_gets_quotes_with_no_labels():
 
 def test_a_study_of_another_problem_in_people_with_the_condition_is_indirect():
     title = "Quenzol for psychosis in patients with gout"
-    other = trial("P Quenzol eased psychosis more than placebo.", arms="quenzol or placebo", title=title)
+    other = trial("Quenzol eased psychosis more than placebo.", arms="quenzol or placebo", title=title)
     answer = eq.ask("What works for gout?", [other, trial(HELPED, title="Zorblax for gout")])
     assert [card.direct for card in answer.cards] == [True, False]
 
@@ -157,8 +157,8 @@ def test_a_cochrane_review_s_own_conclusion_leads_a_real_export(formats):
 
 def test_a_study_is_not_shown_without_its_result_on_the_asked_outcome():
     record = trial(
-        "Pa Ulcers were rarer with zorblax than with placebo.",
-        "Na? Stroke occurred in 4 of every 1000 people given zorblax and in 1 of every 1000 given placebo.",
+        "Ulcers were rarer with zorblax than with placebo.",
+        "Stroke occurred in 4 of every 1000 people given zorblax and in 1 of every 1000 given placebo.",
     )
     for words in range(5, 60, 5):
         shown = " ".join(

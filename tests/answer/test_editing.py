@@ -11,12 +11,12 @@ from evidenceqa.answer.model import Answer
 def answer():
     records = [
         trial(
-            "P Zorblax may cut flares compared with placebo (RR 0.6, 95% CI 0.4 to 0.9).", pmid="1", year=2001
+            "Zorblax may cut flares compared with placebo (RR 0.6, 95% CI 0.4 to 0.9).", pmid="1", year=2001
         ),
-        trial("Z Zorblax did not differ from placebo.", size=60, pmid="2", year=2020),
-        review("P CONCLUSIONS: Zorblax eases gout better than placebo.", pmid="3"),
-        trial("P Swelling was less with zorblax than with placebo.", size=40, pmid="4", retraction_in=("9",)),
-        trial("P Naproxen was superior to placebo.", arms="naproxen or placebo", pmid="5"),
+        trial("Zorblax did not differ from placebo.", size=60, pmid="2", year=2020),
+        review("CONCLUSIONS: Zorblax eases gout better than placebo.", pmid="3"),
+        trial("Swelling was less with zorblax than with placebo.", size=40, pmid="4", retraction_in=("9",)),
+        trial("Naproxen was superior to placebo.", arms="naproxen or placebo", pmid="5"),
     ]
     return eq.ask(GOUT, records)
 

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from made_up_studies import GOUT, claims, study, trial
 
 import evidenceqa as eq
@@ -9,34 +11,34 @@ HEAD_TO_HEAD = "zorblax or quenzol"
 @pytest.mark.parametrize(
     ("result", "section", "label"),
     [
-        ("P Pain was lower with zorblax than with placebo.", "benefits", "Better than placebo"),
-        ("P Relapse was more common with placebo than with zorblax.", "benefits", "Better than placebo"),
-        ("N Pain was higher with zorblax than with placebo.", "harms", "Worse than placebo"),
+        ("Pain was lower with zorblax than with placebo.", "benefits", "Better than placebo"),
+        ("Relapse was more common with placebo than with zorblax.", "benefits", "Better than placebo"),
+        ("Pain was higher with zorblax than with placebo.", "harms", "Worse than placebo"),
         (
-            "Z Pain did not differ between the groups.",
+            "Pain did not differ between the groups.",
             "no clear difference",
             "No clear difference from placebo",
         ),
         (
-            "Na Nausea was more common with zorblax than with placebo.",
+            "Nausea was more common with zorblax than with placebo.",
             "side effects",
             "Side effects: more than placebo",
         ),
         (
-            "Za Adverse events were similar in the two groups.",
+            "Adverse events were similar in the two groups.",
             "side effects",
             "Side effects: similar to placebo",
         ),
-        ("Pa Zorblax was well tolerated.", "side effects", "Side effects"),
+        ("Zorblax was well tolerated.", "side effects", "Side effects"),
         (
-            "P? Pain was lower with zorblax than with placebo.",
+            "Pain was lower with zorblax than with placebo.",
             "direction unclear",
             "Result, direction unclear",
         ),
-        ("Px Zorblax eased pain but raised urate.", "direction unclear", "Result, direction unclear"),
-        ("P Zorblax was less effective than placebo.", "direction unclear", "Result, direction unclear"),
+        ("Zorblax eased pain but raised urate.", "direction unclear", "Result, direction unclear"),
+        ("Zorblax was less effective than placebo.", "direction unclear", "Result, direction unclear"),
         (
-            "P Zorblax cut flares (RR 0.90, 95% CI 0.70 to 1.20).",
+            "Zorblax cut flares (RR 0.90, 95% CI 0.70 to 1.20).",
             "direction unclear",
             "Result, direction unclear",
         ),
@@ -51,37 +53,37 @@ def test_the_table_of_sections(result, section, label):
 @pytest.mark.parametrize(
     ("result", "zorblax", "quenzol"),
     [
-        ("P Zorblax was superior to quenzol.", "Better than quenzol", "Worse than zorblax"),
-        ("P Compared with quenzol, zorblax reduced pain.", "Better than quenzol", "Worse than zorblax"),
-        ("N Zorblax was less effective than quenzol.", "Worse than quenzol", "Better than zorblax"),
-        ("P Pain was significantly lower in the zorblax group.", "Better than quenzol", "Worse than zorblax"),
+        ("Zorblax was superior to quenzol.", "Better than quenzol", "Worse than zorblax"),
+        ("Compared with quenzol, zorblax reduced pain.", "Better than quenzol", "Worse than zorblax"),
+        ("Zorblax was less effective than quenzol.", "Worse than quenzol", "Better than zorblax"),
+        ("Pain was significantly lower in the zorblax group.", "Better than quenzol", "Worse than zorblax"),
         (
-            "P Zorblax was non-inferior to quenzol.",
+            "Zorblax was non-inferior to quenzol.",
             "Non-inferior to quenzol",
             "No clear difference from zorblax",
         ),
         (
-            "Na Zorblax caused more nausea than quenzol.",
+            "Zorblax caused more nausea than quenzol.",
             "Side effects: more than quenzol",
             "Side effects: fewer than zorblax",
         ),
         (
-            "P The difference in pain was significant.",
+            "The difference in pain was significant.",
             "Result, direction unclear",
             "Result, direction unclear",
         ),
     ],
 )
 def test_the_side_is_the_asked_treatments(result, zorblax, quenzol):
-    record = trial(result, "O Both zorblax and quenzol were taken daily.", arms=HEAD_TO_HEAD)
+    record = trial(result, "Both zorblax and quenzol were taken daily.", arms=HEAD_TO_HEAD)
     assert claims(eq.ask(GOUT, record)) == [zorblax]
     assert claims(eq.ask("Does quenzol help gout?", record)) == [quenzol]
 
 
 def test_a_result_for_another_arm_is_not_quoted():
     record = trial(
-        "P Pain was lower with quenzol than with placebo.",
-        "Z Zorblax did not differ from placebo.",
+        "Pain was lower with quenzol than with placebo.",
+        "Zorblax did not differ from placebo.",
         arms="zorblax, quenzol or placebo",
     )
     assert claims(eq.ask(GOUT, record)) == ["No clear difference from placebo"]
@@ -89,8 +91,8 @@ def test_a_result_for_another_arm_is_not_quoted():
 
 def test_a_change_within_one_arm_never_speaks_for_a_controlled_trial():
     record = trial(
-        "P Pain improved from baseline in the zorblax group (p < 0.01).",
-        "Z Pain did not differ between zorblax and placebo.",
+        "Pain improved from baseline in the zorblax group (p < 0.01).",
+        "Pain did not differ between zorblax and placebo.",
     )
     assert claims(eq.ask(GOUT, record)) == [
         "Change within one arm, not a comparison",
@@ -100,21 +102,21 @@ def test_a_change_within_one_arm_never_speaks_for_a_controlled_trial():
 
 
 def test_that_both_drugs_worked_is_no_benefit_over_either():
-    record = trial("P Both zorblax and quenzol reduced pain.", arms=HEAD_TO_HEAD)
+    record = trial("Both zorblax and quenzol reduced pain.", arms=HEAD_TO_HEAD)
     assert claims(eq.ask(GOUT, record)) == ["Change within one arm, not a comparison"]
 
 
 def test_an_uncontrolled_trial_is_marked_as_no_comparison():
     record = study(
-        "O In this open-label, single-arm, uncontrolled study, 30 adults with gout all received zorblax.",
-        "P Pain improved from baseline by 40%.",
+        "In this open-label, single-arm, uncontrolled study, 30 adults with gout all received zorblax.",
+        "Pain improved from baseline by 40%.",
     )
     assert claims(eq.ask(GOUT, record)) == ["Improved within one arm, not a comparison"]
 
 
 def test_non_inferiority_is_flagged_and_its_failure_is_not_called_no_difference():
     record = trial(
-        "Z Zorblax did not meet the margin for non-inferiority to quenzol.",
+        "Zorblax did not meet the margin for non-inferiority to quenzol.",
         arms=HEAD_TO_HEAD,
         title="Zorblax or quenzol for gout: a non-inferiority trial",
     )
@@ -124,7 +126,7 @@ def test_non_inferiority_is_flagged_and_its_failure_is_not_called_no_difference(
 
 
 def test_abbreviations_are_explained_beside_the_quote_and_never_inside_it():
-    record = trial("P Pain was lower with ZBX than with placebo.", arms="zorblax (ZBX) or placebo")
+    record = trial("Pain was lower with ZBX than with placebo.", arms="zorblax (ZBX) or placebo")
     quote = eq.ask(GOUT, record).sentences[-1]
     assert quote.text == "Pain was lower with ZBX than with placebo."
     assert [(note.term, note.meaning) for note in quote.notes] == [("ZBX", "zorblax")]
@@ -132,7 +134,7 @@ def test_abbreviations_are_explained_beside_the_quote_and_never_inside_it():
 
 def test_rates_stand_by_their_arms():
     quote = eq.ask(
-        GOUT, trial("P Relief was more common with zorblax than with placebo (44.8% vs. 20.7%).")
+        GOUT, trial("Relief was more common with zorblax than with placebo (44.8% vs. 20.7%).")
     ).sentences[-1]
     assert [(rate.arm, rate.percent, rate.computed) for rate in quote.rates] == [
         ("zorblax", 44.8, False),
@@ -155,22 +157,22 @@ def test_a_bare_abstract_is_read_by_the_shipped_models(method, question):
 @pytest.mark.parametrize(
     "result",
     [
-        "P Zorblax combined with rest relieved pain more than quenzol.",
-        "P Relief came in 53% and 73% with quenzol and zorblax, respectively (P < 0.05, quenzol vs zorblax).",
-        "P We recommend zorblax gel 2% or quenzol cream 0.75% as the preferred treatment.",
-        "N Zorblax failed more often as a short course than as a long course.",
-        "P Stopping zorblax reduced dizzy spells.",
+        "Zorblax combined with rest relieved pain more than quenzol.",
+        "Relief came in 53% and 73% with quenzol and zorblax, respectively (P < 0.05, quenzol vs zorblax).",
+        "We recommend zorblax gel 2% or quenzol cream 0.75% as the preferred treatment.",
+        "Zorblax failed more often as a short course than as a long course.",
+        "Stopping zorblax reduced dizzy spells.",
     ],
 )
 def test_where_the_wording_does_not_bear_out_a_direction_none_is_claimed(result):
-    record = trial(result, "O Both zorblax and quenzol were taken daily.", arms=HEAD_TO_HEAD)
+    record = trial(result, "Both zorblax and quenzol were taken daily.", arms=HEAD_TO_HEAD)
     assert claims(eq.ask(GOUT, record)) == ["Result, direction unclear"]
 
 
 def test_each_member_of_an_asked_class_keeps_its_own_result():
     record = study(
-        "P Terbinafine was more effective than placebo for ringworm.",
-        "N Ketoconazole was less effective than placebo for ringworm.",
+        "Terbinafine was more effective than placebo for ringworm.",
+        "Ketoconazole was less effective than placebo for ringworm.",
     )
     quotes = eq.ask("Which oral antifungal is best for ringworm?", record).sentences
     assert [(q.treatment, q.section) for q in quotes] == [
@@ -189,12 +191,12 @@ def test_each_member_of_an_asked_class_keeps_its_own_result():
     ],
 )
 def test_taking_the_treatment_away_is_no_benefit_of_it(result):
-    assert claims(eq.ask(GOUT, trial(f"P {result}", arms=HEAD_TO_HEAD))) == ["Result, direction unclear"]
+    assert claims(eq.ask(GOUT, trial(f"{result}", arms=HEAD_TO_HEAD))) == ["Result, direction unclear"]
 
 
 def test_a_trial_of_stopping_a_treatment_is_indirect_unless_that_is_the_question():
     record = trial(
-        "P Pain was lower with zorblax discontinuation than with usual care.",
+        "Pain was lower with zorblax discontinuation than with usual care.",
         arms="zorblax discontinuation or usual care",
         title="Zorblax discontinuation in gout",
     )
@@ -213,40 +215,78 @@ def test_a_trial_of_stopping_a_treatment_is_indirect_unless_that_is_the_question
     ],
 )
 def test_failed_non_inferiority_is_not_shown_as_no_difference(result):
-    assert claims(eq.ask(GOUT, trial(f"Z {result}", arms=HEAD_TO_HEAD))) == ["Result, direction unclear"]
+    assert claims(eq.ask(GOUT, trial(f"{result}", arms=HEAD_TO_HEAD))) == ["Result, direction unclear"]
 
 
 def test_the_symptom_that_is_treated_is_no_side_effect():
-    record = trial("Pa Vomiting was rarer with zorblax than with placebo (P = 0.01).", condition="nausea")
+    record = trial("Vomiting was rarer with zorblax than with placebo (P = 0.01).", condition="nausea")
     assert claims(eq.ask("Does zorblax help nausea?", record)) == ["Better than placebo"]
 
 
 def test_lower_scores_on_an_unexplained_scale_claim_nothing():
-    record = trial("P Mean subquotient scores were lower with zorblax than with placebo (P = 0.01).")
+    record = trial("Mean subquotient scores were lower with zorblax than with placebo (P = 0.01).")
     assert claims(eq.ask(GOUT, record)) == ["Result, direction unclear"]
 
 
 def test_good_news_read_for_the_other_arm_is_no_benefit_of_the_subject():
-    record = trial("P More patients died with zorblax than with quenzol (P = 0.01).", arms=HEAD_TO_HEAD)
+    record = trial("More patients died with zorblax than with quenzol (P = 0.01).", arms=HEAD_TO_HEAD)
     assert claims(eq.ask(GOUT, record)) == ["Result, direction unclear"]
 
 
 def test_a_comparison_of_other_groups_is_not_credited_to_an_arm():
     record = trial(
-        "Z Zorblax and placebo gave similar pain scores.",
-        "P Flares were fewer in the low target group than in the high target group (P = 0.01).",
+        "Zorblax and placebo gave similar pain scores.",
+        "Flares were fewer in the low target group than in the high target group (P = 0.01).",
     )
     assert "Better than placebo" not in claims(eq.ask(GOUT, record, ratio=1))
 
 
 def test_a_result_of_a_drug_in_no_arm_is_not_credited():
-    record = trial("Z Zorblax and placebo gave similar pain scores.", "P Alprazolam was better than placebo.")
+    record = trial("Zorblax and placebo gave similar pain scores.", "Alprazolam was better than placebo.")
     assert claims(eq.ask(GOUT, record, ratio=1)) == ["No clear difference from placebo"]
 
 
 def test_a_question_on_stopping_a_treatment_finds_its_withdrawal():
     record = trial(
-        "N Flares were more common with zorblax withdrawal than with usual care.",
+        "Flares were more common with zorblax withdrawal than with usual care.",
         arms="zorblax withdrawal or usual care",
     )
     assert claims(eq.ask("Does stopping zorblax help gout?", record)) == ["Worse than usual care"]
+
+
+DRUGS = ["aspirin", "naproxen", "colchicine", "prednisone", "placebo"]
+RESULTS = [
+    "Pain was lower with {} than with {} (12% vs 30%; P = 0.01).",
+    "More patients died on {} than on {} (RR 1.8, 95% CI 1.2 to 2.7).",
+    "Relapse did not differ between {} and {}.",
+    "Nausea occurred in 9 of 50 given {} and 4 of 50 given {}.",
+    "Compared with {}, {} may improve sleep but raised urate.",
+    "For swelling, {} was non-inferior to {}.",
+]
+
+
+@given(
+    st.permutations(DRUGS),
+    st.lists(st.tuples(st.sampled_from(RESULTS), st.permutations(range(3))), max_size=4),
+)
+def test_swapping_treatment_and_comparator_mirrors_every_finding(drugs, results):
+    one, other, third, *_ = drugs
+    written = [frame.format(*(drugs[arm] for arm in order)) for frame, order in results]
+    record = trial(RESULTS[0].format(one, other), *written, arms=f"{one}, {other} or {third}")
+    there, back = (
+        [f for f in eq.ask(GOUT, record, treatment=own, comparator=rival).findings if f.comparator == rival]
+        for own, rival in ((one, other), (other, one))
+    )
+    opposite = {"better": "worse", "worse": "better"}
+    assert there
+    assert [
+        (f.sentence, f.outcome, opposite.get(f.verdict, f.verdict), f.value, f.effect) for f in there
+    ] == [(f.sentence, f.outcome, f.verdict, f.comparator_value, f.effect) for f in back]
+
+
+def test_findings_are_all_there_whatever_the_length_and_follow_the_included_studies():
+    helped = trial("Pain was lower with zorblax than with placebo.", pmid="1")
+    retracted = trial("More died on zorblax than on placebo (P = 0.01).", pmid="2", retraction_in=("3",))
+    answer = eq.ask(GOUT, [helped, retracted], words=1)
+    assert (answer.sentences, [f.verdict for f in answer.findings]) == ([], ["better"])
+    assert [f.verdict for f in answer.restore("2").drop("1").findings] == ["worse"]

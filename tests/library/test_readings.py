@@ -12,7 +12,9 @@ from evidenceqa.reading import analysis, stored
 def forbid_reading(monkeypatch):
     def forbid():
         analysis.reading_of.cache_clear()
-        monkeypatch.setattr(analysis, "find_cues", lambda *_: pytest.fail("a stored record was read again"))
+        monkeypatch.setattr(
+            analysis, "decode", lambda *_, **__: pytest.fail("a stored record was read again")
+        )
 
     return forbid
 
@@ -42,6 +44,19 @@ def test_a_new_model_or_a_new_abstract_is_read_again(library, monkeypatch):
     monkeypatch.setattr(stored, "signature", lambda: "another model")
     assert library.info().analyzed == 0
     assert library.add(analyze=True).analyzed == 2
+
+
+def test_asking_a_library_uses_its_readings(library, forbid_reading):
+    record = eq.Record(pmid="9", abstract="Aspirin relieved migraine significantly more often than placebo.")
+    library.add(record)
+    first = eq.ask("Does aspirin help migraine?", library)
+    forbid_reading()
+    assert eq.ask("Does aspirin help migraine?", library).findings == first.findings != []
+
+
+def test_a_reading_made_under_another_title_is_not_used(library):
+    library.add(trial(1), analyze=True)
+    assert list(library.recall([trial(1), trial(1, title="A longer title moves every span")])) == [trial(1)]
 
 
 def test_a_damaged_reading_is_done_again(library):

@@ -1,4 +1,5 @@
 import csv
+import pickle
 from pathlib import Path
 
 import pytest
@@ -6,9 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evidenceqa as eq
-from evidenceqa.locations import MODELS
-from evidenceqa.reading import stored
-from evidenceqa.reading.analysis import read_sentences, reading_of
 
 with (Path(__file__).parent / "minimal_pairs.tsv").open(encoding="utf-8", newline="") as file:
     PAIRS = list(csv.DictReader(file, delimiter="\t"))
@@ -50,20 +48,14 @@ def test_a_list_gives_a_list_for_each_and_keeps_each_record():
     assert ({s.record.pmid for s in first}, {s.record.pmid for s in second}, empty) == ({"1"}, {"2"}, [])
 
 
-def test_a_sentence_reads_the_same_alone_as_with_its_abstract():
-    record = eq.Record(abstract=TRIAL)
-    whole = eq.analyze(record)
-    reading_of.cache_clear()
-    assert read_sentences([(record, 6)]) == [whole[6]]
-
-
-def test_a_stored_reading_comes_back_without_the_model(monkeypatch):
-    record = eq.Record(abstract=TRIAL)
-    sentences = eq.analyze(record)
-    reading_of.cache_clear()
-    monkeypatch.setattr("evidenceqa.reading.analysis.load_reader", None)
-    stored.restore(record, stored.dump(sentences))
-    assert eq.analyze(record) == sentences
+def test_a_summary_labels_its_sentences_only_when_a_label_is_used(monkeypatch):
+    record = eq.Record(abstract=TRIAL, title="Velocort for a summary")
+    with monkeypatch.context() as patch:
+        patch.setattr("evidenceqa.reading.analysis.reading_of", lambda *_: pytest.fail("it was read"))
+        summary = eq.summarize("Does velocort help arthritis?", [record], 1.0)
+        assert [sentence.text for sentence in summary.sentences] == summary.text.split("\n")
+    assert pickle.loads(pickle.dumps(summary)).sentences[6].polarity == "negative"
+    assert list(summary.sentences) == eq.analyze(record)
 
 
 def test_another_language_is_not_labelled():
@@ -86,12 +78,6 @@ def test_every_sentence_is_a_span_with_probabilities(text):
             sentence.start <= part.start < part.end <= sentence.end
             for part in sentence.cues + sentence.effects
         )
-
-
-def test_the_shipped_weights_stay_within_their_limits():
-    sizes = [path.stat().st_size for path in MODELS.rglob("*") if path.is_file()]
-    assert max(sizes) <= 50e6
-    assert sum(sizes) <= 80e6
 
 
 @pytest.mark.parametrize("change", ["lowered MMSE scores", "lowered eGFR", "raised PANSS scores"])

@@ -102,3 +102,25 @@ def test_the_sample_holds_every_kind_of_finding():
     assert {sentence.polarity for sentence in sentences} == {"positive", "negative", "neutral", "none"}
     assert any(sentence.hedged for sentence in sentences)
     assert any(sentence.adverse and sentence.polarity == "negative" for sentence in sentences)
+
+
+@pytest.mark.parametrize("topic", eq.load_sample().topics, ids=lambda topic: topic.question)
+def test_no_label_in_a_sample_answer_contradicts_its_quote(topic):
+    """A digest's own label is for the treatment that its sentence is about, so it judges results against controls."""
+    allowed = {
+        "better": {"positive"},
+        "worse": {"negative"},
+        "no clear difference": {"neutral"},
+    }
+    labelled = {sentence.text: sentence.polarity for sentence in topic.sentences}
+    answer = eq.ask(topic.question, eq.load_sample(), ratio=1)
+    wrong, checked = [], 0
+    for quote in answer.sentences:
+        controls = {"", *(arm.name for arm in eq.read_study(quote.record).arms if arm.control)}
+        verdicts = {f.verdict for f in quote.findings if f.comparator in controls and f.verdict in allowed}
+        if verdicts and quote.text in labelled:
+            checked += 1
+            if not any(labelled[quote.text] in allowed[verdict] for verdict in verdicts):
+                wrong.append((quote.label, labelled[quote.text], quote.text))
+    assert checked >= 5
+    assert wrong == []

@@ -3,7 +3,7 @@ from made_up_studies import GOUT, claims, reasons, review, study, trial
 
 import evidenceqa as eq
 
-HELPED = "P Pain was lower with zorblax than with placebo (p = 0.01)."
+HELPED = "Pain was lower with zorblax than with placebo (p = 0.01)."
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_correction_and_an_expression_of_concern_are_kept_with_a_caution():
 
 def test_a_treatment_given_in_both_arms_was_not_tested():
     record = trial(
-        "Z Pain did not differ between zorblax plus quenzol and zorblax plus placebo.",
+        "Pain did not differ between zorblax plus quenzol and zorblax plus placebo.",
         arms="zorblax plus quenzol or zorblax plus placebo",
     )
     answer = eq.ask(GOUT, record)
@@ -74,10 +74,10 @@ def test_a_treatment_given_in_both_arms_was_not_tested():
 
 def test_a_trial_of_two_other_drugs_says_nothing_of_a_third():
     record = study(
-        "O BACKGROUND: Zorblax is the usual treatment for gout.",
-        "O METHODS: We randomly assigned 90 adults with gout to naproxen or colchicine.",
-        "P RESULTS: Pain was lower with naproxen than with colchicine.",
-        "P CONCLUSIONS: Naproxen is effective.",
+        "BACKGROUND: Zorblax is the usual treatment for gout.",
+        "METHODS: We randomly assigned 90 adults with gout to naproxen or colchicine.",
+        "RESULTS: Pain was lower with naproxen than with colchicine.",
+        "CONCLUSIONS: Naproxen is effective.",
     )
     answer = eq.ask(GOUT, record)
     assert answer.sentences == []
@@ -86,7 +86,7 @@ def test_a_trial_of_two_other_drugs_says_nothing_of_a_third():
 
 def test_a_combination_stands_apart_and_earns_the_treatment_no_benefit():
     record = trial(
-        "P Pain was lower with zorblax plus quenzol than with placebo.",
+        "Pain was lower with zorblax plus quenzol than with placebo.",
         arms="zorblax plus quenzol or placebo",
     )
     answer = eq.ask(GOUT, record)
@@ -97,7 +97,7 @@ def test_a_combination_stands_apart_and_earns_the_treatment_no_benefit():
 
 def test_a_combination_is_direct_evidence_when_it_is_what_was_asked():
     record = trial(
-        "P Pain was lower with zorblax plus quenzol than with placebo.",
+        "Pain was lower with zorblax plus quenzol than with placebo.",
         arms="zorblax plus quenzol or placebo",
     )
     answer = eq.ask("Does zorblax combined with quenzol help gout?", record)
@@ -107,7 +107,7 @@ def test_a_combination_is_direct_evidence_when_it_is_what_was_asked():
 
 def test_another_condition_stands_apart_after_the_direct_evidence():
     other = trial(
-        "P Wheeze was less with zorblax than with placebo.", condition="asthma", title="Zorblax in asthma"
+        "Wheeze was less with zorblax than with placebo.", condition="asthma", title="Zorblax in asthma"
     )
     answer = eq.ask(GOUT, [other, trial(HELPED)])
     assert [card.indirect for card in answer.cards] == ["", "for another condition"]
@@ -122,8 +122,8 @@ def test_a_trial_in_adults_is_indirect_evidence_for_children():
 def test_reports_that_share_a_registry_id_are_one_card_which_keeps_a_later_harm():
     first = trial(HELPED, pmid="1", registry_ids=("NCT00000001",), title="Zorblax for gout")
     later = trial(
-        "P Swelling was less with zorblax than with placebo.",
-        "Na Bleeding was more common with zorblax than with placebo.",
+        "Swelling was less with zorblax than with placebo.",
+        "Bleeding was more common with zorblax than with placebo.",
         pmid="2",
         registry_ids=("NCT00000001",),
     )
@@ -135,7 +135,7 @@ def test_reports_that_share_a_registry_id_are_one_card_which_keeps_a_later_harm(
 
 @pytest.mark.parametrize(("size", "cards"), [(347, 1), (212, 2)])
 def test_reports_that_share_authors_size_and_figures_are_one_card(size, cards):
-    result = "P {} with zorblax than with placebo (41.3% vs 22.7%)."
+    result = "{} with zorblax than with placebo (41.3% vs 22.7%)."
     first = trial(result.format("Relief was more common"), size=347, authors=("Author A", "Other B"))
     second = trial(result.format("More had relief"), size=size, authors=("Other B",))
     assert len(eq.ask(GOUT, [first, second]).cards) == cards
@@ -143,13 +143,13 @@ def test_reports_that_share_authors_size_and_figures_are_one_card(size, cards):
 
 def test_a_review_is_not_counted_as_a_trial_nor_a_narrative_one_as_systematic():
     narrative = study(
-        "O This article reviews the pharmacology and clinical use of zorblax in gout.",
-        "P Zorblax is effective in gout.",
+        "This article reviews the pharmacology and clinical use of zorblax in gout.",
+        "Zorblax is effective in gout.",
         title="Zorblax: a review of its use in gout",
         publication_types=("Review",),
     )
     systematic = review(
-        "P CONCLUSIONS: Zorblax relieves gout better than placebo.", registry_ids=("NCT00000001",)
+        "CONCLUSIONS: Zorblax relieves gout better than placebo.", registry_ids=("NCT00000001",)
     )
     answer = eq.ask(GOUT, [narrative, trial(HELPED, registry_ids=("NCT00000001",)), systematic])
     assert (
@@ -160,7 +160,7 @@ def test_a_review_is_not_counted_as_a_trial_nor_a_narrative_one_as_systematic():
 
 
 def test_a_condition_that_barred_people_from_a_trial_was_not_studied():
-    record = trial("O Patients with gout were excluded.", HELPED, condition="pericarditis")
+    record = trial("Patients with gout were excluded.", HELPED, condition="pericarditis")
     assert "Better than placebo" not in claims(eq.ask(GOUT, record))
 
 
@@ -171,9 +171,9 @@ def test_a_trial_with_results_is_no_protocol_whatever_its_title():
 
 def test_among_many_records_one_that_only_shares_words_is_left_out_but_a_late_harm_is_not():
     helped = [trial(HELPED, size=100 + n, title=f"Zorblax for gout in clinic {n}") for n in range(30)]
-    harmed = trial("N Pain was higher with zorblax than with placebo.", size=20, title="Zorblax for gout")
+    harmed = trial("Pain was higher with zorblax than with placebo.", size=20, title="Zorblax for gout")
     aside = trial(
-        "P Among those with gout, growth was faster with zorblax than with placebo.",
+        "Among those with gout, growth was faster with zorblax than with placebo.",
         condition="asthma or gout",
         title="Zorblax for preventing asthma and eczema in children",
     )

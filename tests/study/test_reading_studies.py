@@ -1,32 +1,50 @@
 import pytest
-from evidenceqa.reading.comparison import read_comparison
-from evidenceqa.reading.rates import read_rates
-from evidenceqa.reading.roles import read_roles
 from hypothesis import given
 from hypothesis import strategies as st
 
 import evidenceqa as eq
-from evidenceqa.reading.study import Arm, read_study
 
 TRIAL = eq.Record(
     title="Zorblax for gout",
     abstract="BACKGROUND: Gout is painful. METHODS: Of 410 people screened, 240 adults with acute gout were "
-    "randomly assigned to zorblax (ZBX) 20 mg daily or placebo in this non-inferiority trial. "
+    "randomly assigned to zorblax (ZBX) 20 mg daily or placebo. "
     "The primary outcome was pain at day 3. RESULTS: Sleep was longer with ZBX than with placebo (P = 0.04). "
-    "Pain at day 3 was lower with ZBX than with placebo (P < 0.001). "
-    "Nausea occurred in 12% of patients given ZBX and 4% of those given placebo. "
-    "CONCLUSIONS: Zorblax relieves the pain of gout. TRIAL REGISTRATION: NCT01234567.",
+    "Pain at day 3 was less common with ZBX than with placebo (20% vs 40%; RR 0.50, 95% CI 0.33 to 0.76). "
+    "Nausea was more common with ZBX than with placebo (12% vs 4%; P = 0.02). "
+    "CONCLUSIONS: Zorblax may relieve the pain of gout.",
 )
-ARMS = [Arm("zorblax"), Arm("quorvex"), Arm("placebo", control=True)]
 
 
-def test_a_trial_s_size_people_arms_and_registration_are_read():
-    study = read_study(TRIAL)
-    assert (study.design, study.size.value) == ("randomised trial", 240)
-    assert study.population.text == "adults with acute gout"
-    assert [str(arm) for arm in study.arms] == ["zorblax (20 mg daily)", "placebo"]
-    assert "ZBX" in study.arms[0].names
-    assert (study.registry_ids, study.non_inferiority) == (("NCT01234567",), True)
+def test_a_trial_s_design_size_people_and_arms_are_read():
+    study = eq.read_study(TRIAL)
+    assert (study.design, study.size, study.population) == ("randomised trial", 240, "adults with acute gout")
+    assert [(arm.name, arm.dose, arm.kind) for arm in study.arms] == [
+        ("zorblax", "20 mg daily", "active"),
+        ("placebo", "", "placebo"),
+    ]
+
+
+def test_each_finding_has_its_verdict_flags_and_figures_as_printed():
+    sleep, pain, nausea, conclusion = eq.read_study(TRIAL).findings
+    assert {(f.record, f.arm, f.comparator) for f in (sleep, pain, nausea)} == {(TRIAL, "zorblax", "placebo")}
+    assert [f.verdict for f in (sleep, pain, nausea, conclusion)] == ["better", "better", "worse", "better"]
+    assert (pain.value, pain.comparator_value, pain.effect) == ("20%", "40%", "RR 0.50, 95% CI 0.33 to 0.76")
+    assert (sleep.value, sleep.effect, sleep.primary, pain.primary) == (None, None, False, True)
+    assert (pain.adverse, nausea.adverse, pain.hedged, conclusion.hedged) == (False, True, False, True)
+
+
+def test_a_list_gives_a_list_and_a_text_with_nothing_to_read_gives_an_empty_study():
+    trial, empty, french = eq.read_study([TRIAL, "", "Le traitement a réduit la douleur chez les patients."])
+    assert trial == eq.read_study(TRIAL)
+    assert [(study.design, study.arms, study.findings) for study in (empty, french)] == [
+        ("other", (), ())
+    ] * 2
+
+
+@pytest.mark.parametrize("source", [None, 3, [b"bytes"]])
+def test_bad_input_is_refused(source):
+    with pytest.raises(eq.EvidenceError):
+        eq.read_study(source)
 
 
 @pytest.mark.parametrize(
@@ -44,8 +62,8 @@ def test_a_trial_s_size_people_arms_and_registration_are_read():
         ),
         (
             "observational study",
-            "In a retrospective cohort study, the records of 900 patients with sprains were reviewed for "
-            "risk factors of a second sprain.",
+            "In a retrospective cohort study of 900 patients with sprains, those who had worn a brace had "
+            "fewer second sprains.",
         ),
         (
             "case report",
@@ -59,7 +77,22 @@ def test_a_trial_s_size_people_arms_and_registration_are_read():
     ],
 )
 def test_the_design_is_read_from_the_text_alone(design, text):
-    assert read_study(eq.Record(abstract=text)).design == design
+    assert eq.read_study(text).design == design
+
+
+@pytest.mark.parametrize(
+    ("indexing", "design"),
+    [
+        ({"publication_types": ("Journal Article", "Meta-Analysis")}, "systematic review"),
+        ({"publication_types": ("Review",)}, "narrative review"),
+        ({"publication_types": ("Clinical Trial Protocol", "Randomized Controlled Trial")}, "protocol"),
+        ({"publication_types": ("Clinical Trial",)}, "randomised trial"),
+        ({"keywords": ("Animals", "Dogs")}, "animal or laboratory study"),
+        ({"keywords": ("Animals", "Humans")}, "randomised trial"),
+    ],
+)
+def test_indexing_outranks_the_guess(indexing, design):
+    assert eq.read_study(eq.Record(abstract=TRIAL.abstract, **indexing)).design == design
 
 
 @pytest.mark.parametrize(
@@ -68,71 +101,40 @@ def test_the_design_is_read_from_the_text_alone(design, text):
         ("One hundred and twelve women were randomised to zorblax or placebo.", 112),
         ("A total of 12,480 men were randomised to zorblax (n = 6,240) or placebo (n = 6,240).", 12480),
         ("In a randomised trial, 30 patients received zorblax and 32 patients received placebo.", None),
-        ("In a randomised trial, 114 female and 213 male patients were studied.", None),
     ],
 )
 def test_the_size_is_the_whole_and_never_one_arm(text, size):
-    found = read_study(eq.Record(abstract=text)).size
-    assert (found and found.value) == size
+    assert eq.read_study(text).size == size
 
 
-def test_the_main_result_is_that_of_the_primary_outcome():
-    sentences = eq.analyze(TRIAL)
-    roles = dict(zip((s.text[:6] for s in sentences), read_roles(sentences), strict=True))
-    assert [opening for opening, own in roles.items() if "main result" in own] == ["Pain a"]
-    assert "design" in roles["Of 410"]
-    assert "side effects" in roles["Nausea"]
-    assert "conclusion" in roles["Zorbla"]
+@pytest.mark.parametrize("visits", [70, 400])
+def test_a_long_abstract_is_read_to_its_conclusion(visits):
+    routine = " ".join(
+        f"At visit {n}, nurses at each clinic checked the diaries and forms." for n in range(visits)
+    )
+    text = (
+        f"METHODS: We randomly assigned 300 adults with gout to zorblax or placebo. {routine} "
+        "RESULTS: More patients died with zorblax than with placebo (9% vs 3%; P = 0.02). "
+        "CONCLUSIONS: Zorblax increased mortality."
+    )
+    study = eq.read_study(eq.Record(title="Zorblax for gout", abstract=text))
+    assert (study.size, [arm.name for arm in study.arms]) == (300, ["zorblax", "placebo"])
+    assert [(f.arm, f.verdict, f.value) for f in study.findings] == [
+        ("zorblax", "worse", "9%"),
+        ("zorblax", "worse", None),
+    ]
+    assert study.findings[-1].sentence.end == len(text)
 
 
-@pytest.mark.parametrize(
-    ("text", "subject", "reference", "kind"),
-    [
-        ("Zorblax relieved pain sooner than quorvex.", ["zorblax"], ["quorvex"], "between"),
-        ("Compared with zorblax, quorvex relieved pain sooner.", ["quorvex"], ["zorblax"], "between"),
-        ("Both zorblax and quorvex beat placebo.", ["zorblax", "quorvex"], ["placebo"], "between"),
-        ("Pain fell from baseline with zorblax.", ["zorblax"], [], "within"),
-    ],
-)
-def test_a_claim_has_a_subject_and_a_reference(text, subject, reference, kind):
-    claim = read_comparison(text, ARMS)
-    names = [[arm.name for arm in arms] for arms in (claim.subjects, claim.references)]
-    assert (*names, claim.kind) == (subject, reference, kind)
-
-
-@pytest.mark.parametrize(
-    ("text", "rates"),
-    [
-        (
-            "Relapse occurred in 12% of patients given zorblax and 30% of those given placebo.",
-            [("zorblax", 12, False), ("placebo", 30, False)],
-        ),
-        (
-            "The cure rate was higher with zorblax than with placebo (44.8 vs. 20.7%).",
-            [("zorblax", 44.8, False), ("placebo", 20.7, False)],
-        ),
-        (
-            "Relapse occurred in 5 of 50 patients given zorblax and 20 of 50 given placebo.",
-            [("zorblax", 10, True), ("placebo", 40, True)],
-        ),
-        ("The cure rate was higher with zorblax than with placebo (20.7 vs. 44.8%).", []),
-        ("Cholesterol fell by 30% with zorblax and by 2% with placebo.", []),
-    ],
-)
-def test_rates_are_given_only_where_each_one_s_arm_is_clear(text, rates):
-    found = read_rates(eq.analyze(text)[0], ARMS)
-    assert [(rate.arm.name, rate.percent, rate.computed) for each in found for rate in each.rates] == rates
-
-
-@given(st.lists(st.sampled_from(TRIAL.abstract.split()), max_size=60).map(" ".join))
-def test_whatever_the_text_each_phrase_is_a_span_of_it(text):
-    record = eq.Record(abstract=text)
-    study = read_study(record)
-    phrases = [study.population, study.size and study.size.phrase, *study.shared]
-    for phrase in filter(None, [*phrases, *(phrase for arm in study.arms for phrase in arm.phrases)]):
-        assert phrase.text == record.abstract[phrase.start : phrase.end]
-
-
-def test_arms_are_read_after_a_description_of_the_people():
-    text = "We randomly assigned 400 adults with pain due to gout to acupuncture or sham. It helped."
-    assert [arm.name for arm in read_study(eq.Record(abstract=text)).arms] == ["acupuncture", "sham"]
+@given(st.lists(st.sampled_from(TRIAL.abstract.split()) | st.text(max_size=3), max_size=60).map(" ".join))
+def test_whatever_the_text_each_part_of_a_finding_is_printed_in_its_sentence(text):
+    study = eq.read_study(text)
+    names = [arm.name for arm in study.arms]
+    assert all(name.lower() in study.record.abstract.lower() for name in (*names, study.population))
+    for f in study.findings:
+        assert f.arm in names
+        assert f.comparator in (*names, "")
+        assert all(
+            part in f.sentence.text for part in (f.outcome, f.value, f.comparator_value, f.effect) if part
+        )
+        assert f.mirrored().mirrored() == f

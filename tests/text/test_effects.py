@@ -1,5 +1,4 @@
 import pytest
-from evidenceqa.reading.outcomes.gist import gist
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -87,17 +86,24 @@ def test_an_estimate_outside_its_interval_is_flagged():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Gout fell (RR 0.7, 95% CI 0.5 to 0.9).", "Gout fell (ratio lower significant)."),
-        ("Gout rose (RR 1.2, 95% CI 0.9 to 1.6; P = 0.2).", "Gout rose (ratio higher insignificant)."),
-        ("Cure was 9/10 with A versus 12/40 with B.", "Cure was high% with A versus low% with B."),
+        ("More died on zinc (80% increased risk [95% CI 5-210], p=0.03).", "RRI"),
+        ("Zinc raised the risk of stroke by 25% (95% CI 5% to 48%).", "RRI"),
+        ("Mortality was 30% higher (95% CI 10% to 54%) with zinc.", "RRI"),
+        ("The relative risk increase was 40% (95% CI 10 to 78).", "RRI"),
+        ("Zinc cut deaths by 31% (95% CI 12 to 46) but raised the risk of falls by 20% (CI 4 to 38).", "RRI"),
+        ("A higher dose lowered the risk of stroke by 25% (95% CI 5% to 41%).", "RRR"),
+        ("Fewer died, a fall in risk of 56 percent (95 percent confidence interval, 28 to 73).", "RRR"),
+        ("The difference amounts to a 30 percent decrease in the risk of death (95% CI, 12 to 44).", "RRR"),
+        ("The risk difference was 3% (95% CI 1 to 5), so the risk fell by 30% (95% CI 12 to 44).", "RRR"),
+        ("There was an absolute 3% reduction in the risk of death (95% CI 1% to 5%).", "RD"),
+        ("Zinc gave an absolute risk increase of 3% (95% CI 1% to 5%).", "RD"),
     ],
 )
-def test_the_gist_puts_statistics_into_words(text, expected):
-    assert gist(text, read_effects(text)) == expected
+def test_a_rise_is_no_reduction_and_a_relative_change_is_no_difference(text, expected):
+    assert read_effects(text)[-1].measure == expected
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=25).map("".join))
-def test_any_text_gives_effects_within_it_and_a_gist(text):
+def test_any_text_gives_effects_within_it(text):
     effects = read_effects(text)
     assert all(0 <= effect.start < effect.end <= len(text) for effect in effects)
-    assert isinstance(gist(text, effects), str)

@@ -14,7 +14,7 @@ class Cluster(NamedTuple):
     """An arm's mentions, with the reader's doubts about them.
 
     ``tagged`` is the probability of its surest mention, ``held`` the weakest link that joined it, and
-    ``nearest`` its strongest link to another arm. ``uneven`` says that some wordings name more drugs than others.
+    ``nearest`` its strongest link to another arm. ``uneven`` says that its wordings differ in their drugs.
     """
 
     kind: str

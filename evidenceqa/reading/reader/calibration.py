@@ -1,4 +1,4 @@
-"""How far to trust the network, which is overconfident. All of this is fitted on studies that it never saw."""
+"""How far to trust the network, which is overconfident. This is fitted on studies that it never saw."""
 
 import json
 from dataclasses import dataclass

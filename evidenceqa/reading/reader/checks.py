@@ -9,7 +9,7 @@ _CONTRASTS = (*RATIOS, "MD", "SMD", "RD", "RRR", "RRI")
 
 
 def is_background(claim: Claim) -> bool:
-    """Whether its sentence plainly reports no outcome. Nor do those on a mere measure, or on lacking evidence."""
+    """Whether its sentence plainly holds no outcome. One on a laboratory measure need hold none."""
     return claim.guess != "differs" and claim.classes[0] > _NO_OUTCOME
 
 
@@ -48,7 +48,7 @@ def figures_in_doubt(claim: Claim, claims: list[Claim]) -> bool:
     first, last = sorted(claim.figures.values())
     taken, tokens = {token for token, _ in given}, claim.decoded.tokens
     between = (int(token) for token in claim.outcome.numbers if first < token < last and token not in taken)
-    # A number that the tokens compare with its neighbours is like the figures, and is no dose, time or p-value.
+    # A number that the tokens compare with its neighbours is no dose, time or p-value.
     alike = is_percent(tokens, first) == is_percent(tokens, last)
     return any(
         tokens.features[token, 1:].any()

@@ -111,11 +111,12 @@ def first_mention(decoded: Decoded, arm: int, sentence: int) -> int | None:
     return next((first for first, _ in mentions if decoded.tokens.sentence[first] == sentence), None)
 
 
-def _in_order(decoded: Decoded, sentence: int, pair: tuple[int, int]) -> list[int]:
+def _in_order(decoded: Decoded, sentence: int, pair: tuple[int, int]) -> tuple[int, int]:
     """A control comes second. Otherwise the sentence's order holds if it names both, and else the study's."""
     places = [first_mention(decoded, arm, sentence) for arm in pair]
     order = dict(zip(pair, pair if None in places else places, strict=True))
-    return sorted(pair, key=lambda arm: (arm == 0, not is_active(decoded, arm), order[arm]))
+    first, second = sorted(pair, key=lambda arm: (arm == 0, not is_active(decoded, arm), order[arm]))
+    return first, second
 
 
 def claim_signs(claim: Claim, claims: list[Claim]) -> Signs:

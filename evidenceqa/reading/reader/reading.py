@@ -1,4 +1,4 @@
-"""One title and abstract as the reader leaves them: checked, calibrated, and in plain values that can be stored."""
+"""A title and abstract as the reader leaves them: checked, calibrated, and in plain values to store."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -43,7 +43,7 @@ class ReadFinding(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """Places are offsets into the title, a newline and the abstract. Sentences count from the abstract's first."""
+    """Places are offsets into the title, a newline and the abstract. Sentence 0 is the abstract's."""
 
     design: str = "other"
     size: int | None = None

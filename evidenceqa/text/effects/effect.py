@@ -9,7 +9,8 @@ RATIOS = ("RR", "OR", "HR")
 class Effect:
     """An estimate with its numbers as printed (31% is 31.0), and its span.
 
-    ``measure`` is RR, OR, HR, MD, SMD, RD, RRR, NNT, or OTHER (one arm's rate, a correlation).
+    ``measure`` is RR, OR, HR, MD, SMD, RD, RRR, RRI (a relative rise in risk), NNT, or OTHER (one arm's
+    rate, a correlation).
     ``level`` is the confidence level, such as 95.0.
     """
 

@@ -68,6 +68,24 @@ class Setting(NamedTuple):
 
 
 def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: Setting) -> str:
+    """A percentage change in a risk is relative unless it is called absolute, and a rise is no reduction."""
+    measure = _measure(effect, name, adjoining, setting)
+    if adjoining or not setting.percent:
+        return measure
+    before, after = setting.before[-90:], re.split(r"[(\[;,]", setting.after)[0]
+    of_risk = WORDING.change_in_risk.match(after) or WORDING.risk_changed_by.search(before)
+    if not (of_risk or measure in ("RRR", "RRI")):
+        return measure
+    if WORDING.absolute.search(before[-45:] + after):
+        return "RD"
+    # The word of direction follows the number at once, or else is the last one before it.
+    words = [WORDING.moved.search(after[:32]), *reversed([*WORDING.moved.finditer(setting.lead_in)])]
+    moved = next(filter(None, words), None)
+    named = name is not None and name.measure == measure and not of_risk
+    return measure if named or not moved else "RRI" if moved["rise"] else "RRR"
+
+
+def _measure(effect: Effect, name: Name | None, adjoining: bool, setting: Setting) -> str:
     low, high, previous = effect.low or 0, effect.high or 0, setting.previous
     may_be_ratio = not setting.percent and low >= 0
     like_ratio = may_be_ratio and off_log_centre(effect.estimate, low, high) < 0.1

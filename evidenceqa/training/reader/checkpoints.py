@@ -36,7 +36,7 @@ _BLOCK = 64
 
 
 class Checkpoint:
-    """A reader with its tokenizer. It also serves as a ``Network``, so a teacher reads as the product does."""
+    """A reader with its tokenizer. It is also a ``Network``, so a teacher reads as the product does."""
 
     def __init__(self, model: Reader, tokenizer: Any) -> None:
         self.model, self.tokenizer = model.to(DEVICE).eval(), tokenizer
@@ -67,7 +67,7 @@ def load_checkpoint(folder: Path) -> Checkpoint:
 
 
 def build(weights: dict[str, Tensor], whole: list[int] | None) -> Reader:
-    """A reader with these weights, and new heads where they have none. With no ``whole``, all layers see all."""
+    """A reader with these weights, and new heads where they have none. By default, all layers see all."""
     layers = sum(name.endswith(".widen.weight") for name in weights)
     pieces, width = weights["words.weight"].shape
     model = Reader(pieces, width, layers, whole or range(layers))

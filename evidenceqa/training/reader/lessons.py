@@ -31,7 +31,8 @@ class Lesson:
 
     ``study`` is as in data/labels/findings.jsonl, and ``taught`` a teacher's probabilities for its outcomes.
     ``classes`` gives a sentence its shares of the four classes, then adverse, mixed and hedged, with NaN for
-    what is not known. ``design`` and ``studies`` are those of data/labels/studies.tsv.
+    what is not known. ``design`` and ``studies`` are those of data/labels/studies.tsv. ``figures``
+    says that those are labelled.
     """
 
     text: str
@@ -42,6 +43,7 @@ class Lesson:
     question: LabelledQuestion | None = None
     design: str = ""
     studies: tuple[int, ...] = ()
+    figures: bool = True
 
     def sentence(self, index: int) -> str:
         return self.text[slice(*self.sentences[index])]
@@ -108,24 +110,28 @@ def add_classes(lessons: dict[str, Lesson]) -> None:
         found = {lesson.sentences[0][1] + 1 + int(at): (_CODES[code], flags) for at, code, flags in marks}
         for index, (start, end) in enumerate(lesson.sentences[1:], 1):
             inside = (label for at, label in found.items() if start <= at < end)
-            lesson.classes[index] = _shares(*next(inside, ("none", "")), known="ax")
+            lesson.classes[index] = class_shares(*next(inside, ("none", "")), known="ax")
     for abstract in (abstract for abstract in fetch_abstracts("train") if abstract.pmid in lessons):
         pairs = zip(abstract.sentences, pair_sentences(abstract, abstract.record), strict=True)
         lesson = lessons[abstract.pmid]
         # Where two labelled sentences are one of ours, an outcome prevails.
         for label, place in sorted(pairs, key=lambda pair: pair[0].polarity != "none"):
-            if place is not None and lesson.text.endswith(abstract.record.abstract):
-                lesson.classes[place + 1] = _shares(label.polarity, label.flags, known="axh")
+            if place is not None and lesson.text.endswith(text := abstract.record.abstract):
+                at = len(lesson.text) - len(text) + split_sentences(text)[place].start
+                index = max(index for index, (start, _) in enumerate(lesson.sentences) if start <= at)
+                lesson.classes[index] = class_shares(label.polarity, label.flags, known="axh")
     for row in (*read_labels("sentences"), *read_labels("hedge-flags")):
         if held := lessons.get(row["pmid"]):
             for index in range(1, len(held.sentences)):
                 if sentence_digest(held.sentence(index)) == row["sha1"]:
-                    new = _shares(row.get("class", ""), row.get("flags") or "", known="ax" * ("class" in row))
+                    new = class_shares(
+                        row.get("class", ""), row.get("flags") or "", known="ax" * ("class" in row)
+                    )
                     shares = held.classes.setdefault(index, new)
                     shares[-1] = float(row.get("hedged", shares[-1]))
 
 
-def _shares(polarity: str, flags: str, *, known: str) -> Array:
+def class_shares(polarity: str, flags: str, *, known: str) -> Array:
     classes = [name == polarity if polarity else np.nan for name in CLASSES]
     return np.array([*classes, *(flag in flags if flag in known else np.nan for flag in "axh")], np.float32)
 
@@ -158,5 +164,7 @@ def _hedges(chance: random.Random) -> list[Lesson]:
     lessons = []
     while sentences:
         some = [sentences.pop() for _ in range(min(len(sentences), chance.choice((1, 1, 2, 3, 6))))]
-        lessons.append(_of_sentences((s.text.strip(), _shares("", "h" * s.hedged, known="h")) for s in some))
+        lessons.append(
+            _of_sentences((s.text.strip(), class_shares("", "h" * s.hedged, known="h")) for s in some)
+        )
     return lessons

@@ -21,6 +21,7 @@ from evidenceqa.reading.reader.decoding import decode
 from evidenceqa.reading.reader.tokens import Tokens
 from evidenceqa.training.reader.calibration import calibrate
 from evidenceqa.training.reader.checkpoints import DEVICE, Checkpoint, build, load_checkpoint, read_weights
+from evidenceqa.training.reader.counterfactuals import made_up
 from evidenceqa.training.reader.export import export
 from evidenceqa.training.reader.fitting import fit
 from evidenceqa.training.reader.lessons import Lesson, Lessons, fetch_lessons
@@ -76,7 +77,7 @@ def refine(reader: Checkpoint, lessons: Lessons, chance: random.Random) -> None:
         studies = [*lessons.hard, *lessons.written * 2, *_some(lessons.labelled, 1300, chance)]
         studies = [renamed(study, chance) if chance.random() < 0.5 else study for study in studies]
         others = [*classed[number::3][:750], *_some(lessons.reviews, 400, chance), *lessons.questions]
-        epochs.append([*studies, *others, *_short(lessons, studies, 3000, chance)])
+        epochs.append([*studies, *others, *_short(lessons, studies, 3600, chance)])
     fit(reader, epochs, chance, rate=4e-5, tokens=4000, heads=4, frozen=4)
 
 
@@ -134,7 +135,7 @@ def _pruned(base: Any, texts: Sequence[str]) -> tuple[Any, list[int]]:
 
 def _short(lessons: Lessons, studies: list[Lesson], count: int, chance: random.Random) -> list[Lesson]:
     cut = (cut_down(study, chance) for study in chance.choices(studies, k=count))
-    return [*filter(None, cut), *_some(lessons.short, count // 3, chance)]
+    return [*filter(None, cut), *_some(lessons.short, count // 3, chance), *made_up(count // 2, chance)]
 
 
 def _some(lessons: list[Lesson], count: int, chance: random.Random) -> list[Lesson]:

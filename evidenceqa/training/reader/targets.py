@@ -32,7 +32,11 @@ def make_example(lesson: Lesson, tokens: Tokens) -> Example:
     outcomes = sorted({*_covered(tokens, (f["outcome"] for f in findings)), *(o.span for o in lesson.taught)})
     members = [[at for at, (_, own) in enumerate(named) if own == index] for index in range(len(arms))]
     names = [tokens.text[slice(*arm["name"])].lower() for arm in arms]
-    example = {"ids": tokens.ids, "features": tokens.features, "mask": np.ones(len(tokens), np.float32)}
+    example: Example = {
+        "ids": tokens.ids,
+        "features": tokens.features,
+        "mask": np.ones(len(tokens), np.float32),
+    }
     example |= net.link_inputs(tokens, mentions) | net.judge_inputs(tokens, outcomes, mentions, members)
     example["kinds"] = np.array([net.KINDS.index(arms[index]["kind"]) for _, index in named], np.int64)
     example["names"] = np.array([tokens.words(*span).lower() == names[index] for span, index in named], "f")
@@ -54,7 +58,7 @@ def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
         shape = [max(2, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
         padded = np.full([len(arrays), *shape], _PADDING.get(name, 0), arrays[0].dtype)
         for row, array in enumerate(arrays):
-            padded[(row, *map(slice, array.shape))] = array
+            padded[row, ...][tuple(slice(size) for size in array.shape)] = array
         batch[name] = torch.from_numpy(padded)
     return batch
 
@@ -89,7 +93,9 @@ def _verdicts(
                 for other in np.add(finding["second"], 1):
                     verdict, level = _BETWEEN[finding["verdict"]], " +-".index(finding["level"] or " ")
                     between[row, one, other, verdict] = between[row, other, one, net.MIRRORED[verdict]] = 1
-                    levels[row, one, other, level] = levels[row, other, one, -level] = 1
+                    levels[row, one, other, level] = levels[row, other, one, -level] = (
+                        finding["level"] is not None
+                    )
                     point(row, one, 1, finding["estimate"])
                     point(row, other, 1, finding["estimate"])
     between[between[..., 1:4].sum(-1) > 1] = np.eye(len(net.BETWEEN))[_MIXED]
@@ -98,6 +104,7 @@ def _verdicts(
         table[..., 0] = ~table.any(-1)
     for table in (between, within, levels):
         table /= table.sum(-1, keepdims=True).clip(1)
+    figures[:] = figures if lesson.figures else UNKNOWN
     for taught in lesson.taught:
         row = outcomes.index(taught.span)
         between[row], within[row], flags[row] = taught.between, taught.within, taught.flags

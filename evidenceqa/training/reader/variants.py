@@ -46,7 +46,33 @@ def cut_down(lesson: Lesson, chance: random.Random) -> Lesson | None:
     kept = {*chance.sample(results, min(len(results), chance.choice((1, 1, 1, 2, 3))))}
     kept |= {*chance.sample(places, min(len(places), chance.choice((0, 0, 1, 2))))}
     cut = _rewritten(lesson, kept | ({0} if chance.random() < 0.25 else set()), []) if results else None
-    return (cut and cut.study and replace(cut, study=cut.study | {"design": ""})) or None
+    if not cut or not cut.study:
+        return None
+    cut = replace(cut, study=cut.study | {"design": ""})
+    return (_swapped(cut) if chance.random() < 0.6 else None) or cut
+
+
+def _swapped(lesson: Lesson) -> Lesson | None:
+    """With its two arms' names exchanged, if each result names both. Placebo then wins too."""
+    assert lesson.study
+    arms, findings = lesson.study["arms"], lesson.study["findings"]
+
+    def names_both(at: int) -> bool:
+        start, end = next(span for span in lesson.sentences if at < span[1])
+        return all(any(start <= first < end for first, _ in arm["mentions"]) for arm in arms)
+
+    if len(arms) != 2 or lesson.sentence(0) or not all(names_both(f["outcome"][0]) for f in findings):
+        return None
+    words = [min((lesson.text[a:b] for a, b in arm["mentions"]), key=len) for arm in arms]
+    edits = [(a, b, other) for arm, other in zip(arms, words[::-1], strict=True) for a, b in arm["mentions"]]
+    new = _rewritten(lesson, range(len(lesson.sentences)), edits)
+    if not new or not new.study or len(new.study["arms"]) != 2:
+        return None
+    turned = [arm | {"kind": old["kind"]} for arm, old in zip(new.study["arms"], arms[::-1], strict=True)]
+    # A sentence's class is for the treatment, so against a control, positive and negative change places.
+    order = [0, 1, 2, 3, 4, 5, 6] if arms[0]["kind"] == arms[1]["kind"] else [0, 2, 1, 3, 4, 5, 6]
+    kept = [i for i, shares in new.classes.items() if shares[0] == 1 or names_both(lesson.sentences[i][0])]
+    return replace(new, study=new.study | {"arms": turned}, classes={i: new.classes[i][order] for i in kept})
 
 
 @cache
@@ -64,7 +90,7 @@ def _rewritten(lesson: Lesson, kept: Collection[int], edits: list[Edit]) -> Less
     dropped = [i for i in range(len(lesson.sentences)) if i not in kept]
     # A sentence goes with its heading, which stands before it.
     cuts = [(lesson.sentences[i - 1][1] + (i == 1) if i else 0, lesson.sentences[i][1], "") for i in dropped]
-    text, place, moved = "", 0, {}
+    text, place, moved = "", 0, dict[int, int]()
     for start, end, instead in sorted([*edits, *cuts, (len(lesson.text), len(lesson.text), "")]):
         moved |= {at: len(text) + at - place for at in range(place, start + 1)}
         text, place = text + lesson.text[place:start] + instead, end

@@ -22,6 +22,7 @@ _NAMES = {
     "MD": "Mean difference",
     "RD": "Risk difference",
     "RRR": "Relative risk reduction",
+    "RRI": "Relative risk increase",
 }
 _RATIO_AXES = ((0.5, 1, 2), (0.2, 0.5, 1, 2, 5), (0.1, 0.3, 1, 3, 10), (0.01, 0.1, 1, 10, 100))
 
