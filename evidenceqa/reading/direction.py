@@ -1,17 +1,37 @@
 """``find``: whether one record found an outcome higher or lower with a treatment than with a comparator."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import permutations, product
 from typing import Literal
 
+import numpy as np
+
+from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
-from evidenceqa.reading.analysis import read_study
+from evidenceqa.locations import word_list
+from evidenceqa.reading.analysis import read_study, reading_of
+from evidenceqa.reading.passages import VAGUE, find_passages, stems
+from evidenceqa.reading.reader import network as net
+from evidenceqa.reading.reader.decoding import Decoded, Judge, Judged, decode_with_judge
+from evidenceqa.reading.reader.tokens import Tokens, joined_text
 from evidenceqa.reading.sentence import Sentence
+from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.treatments import match_arms
 from evidenceqa.records import Record
+from evidenceqa.terms.words import WORD
+from evidenceqa.text.sentences import split_sentences
 
 Direction = Literal["higher", "lower", "no clear difference", "not reported"]
 
+_DIRECTIONS: tuple[Direction, ...] = ("higher", "lower", "no clear difference")
+_CONTROL_WORDS = frozenset(" ".join(word_list("control-words")).split())
+_ANY_OTHER_ARM = stems("control"), stems("comparator")
 _LONGEST_QUERY = 2_000
+_NAMED = 0.5  # the share of a name that the record must hold
+# A fit runs from 0 to 1. An arm gains a little where it was matched, or is a control as the name is.
+_FITS, _MATCHED, _CONTROL, _TIE = 0.15, 0.1, 0.05, 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +63,98 @@ def find(record: Record | str, *, outcome: str, treatment: str, comparator: str 
             f"The treatment and the comparator are both {treatment!r}. Name two different arms."
         )
     study = read_study(record)
-    own, other = ({arm.name for arm in match_arms(name, study).arms} for name in (treatment, comparator))
-    for finding in (each for found in study.findings for each in (found, found.mirrored())):
-        if (
-            finding.arm in own
-            and finding.comparator in other
-            and outcome.lower() in finding.sentence.text.lower()
-        ):
-            return Found(finding.level or "no clear difference", finding.sentence, finding.probability)
-    return Found("not reported")
+    if not (pairs := _pairs(treatment, comparator, study)):
+        return Found("not reported")
+    decoded, judge, numbers = _decoded(study.record.title, study.record.abstract)
+    number: dict[Arm | None, int] = dict(zip((None, *study.arms), (0, *numbers), strict=True))
+    sentences, scores, shares = [], [], []
+    for passage, (arm, other) in product(find_passages(outcome, decoded, judge, study.glossary), pairs):
+        compared, clarity, directions = _directions(passage.judged, number[arm], number[other])
+        # A change within a study's only arm is no comparison.
+        if (arm and other) or compared > 0.5:
+            sentences.append(study.sentences[passage.sentence])
+            scores.append(passage.score + 2 * (compared + clarity))
+            shares.append(directions)
+    if not sentences:
+        return Found("not reported")
+    support = net.softmax(np.array(scores))[:, None] * shares
+    best = int(support.sum(0).argmax())
+    return Found(
+        _DIRECTIONS[best], sentences[support[:, best].argmax()], round(float(support[:, best].sum()), 3)
+    )
+
+
+@lru_cache(maxsize=4)
+def _decoded(title: str, abstract: str) -> tuple[Decoded, Judge, list[int]]:
+    """The reader's probabilities, which a study does not keep, and the number in them of each of its arms."""
+    network = net.shipped_network()
+    tokens = Tokens(network.tokenizer, *joined_text(title, abstract, split_sentences(abstract)))
+    decoded, judge = decode_with_judge(network, tokens)
+    numbers = {tokens.span(*arm.name): number for number, arm in enumerate(decoded.arms, 1)}
+    return decoded, judge, [numbers[arm.name] for arm in reading_of(title, abstract).arms]
+
+
+def _directions(judged: Judged, arm: int, other: int) -> tuple[float, float, net.Array]:
+    """The chance that two arms are compared; if so, that it is by more than figures; and each direction's."""
+    verdicts = dict(zip(net.BETWEEN, judged.between[arm, other].astype(float), strict=True))
+    none, same, untested = (verdicts.pop(name) for name in ("none", "no clear difference", "figures only"))
+    levels = judged.levels[arm, other, 1:].astype(float)
+    shares = np.r_[(sum(verdicts.values()) + untested / 2) * levels / levels.sum(), same + untested / 2]
+    return 1 - none, 1 - untested / shares.sum(), shares / shares.sum()
+
+
+def _pairs(treatment: str, comparator: str, study: Study) -> Sequence[tuple[Arm | None, Arm | None]]:
+    """The arms to compare, with None for a comparator that the record never names.
+
+    Where the names do not each pick arms of their own, they are given the pair that fits them best.
+    """
+    own, others = (match_arms(name, study).arms for name in (treatment, comparator))
+    if own and others and set(own).isdisjoint(others):
+        return list(product(own, others))
+    if len(study.arms) == 1:
+        if own and _is_any_other(comparator):
+            return [(own[0], None)]
+        return [(None, others[0])] if others and _is_any_other(treatment) else []
+    first, second = _possible(treatment, own, study), _possible(comparator, others, study)
+    fits = {
+        (arm, other): first[arm] + second[other]
+        for arm, other in permutations(study.arms, 2)
+        if arm in first and other in second and max(first[arm], second[other]) >= _FITS
+    }
+    best = max(fits.values(), default=0)
+    pairs = [pair for pair, fit in fits.items() if fit > best - _TIE]
+    return [] if any(pair[::-1] in pairs for pair in pairs) else pairs
+
+
+def _possible(name: str, matched: tuple[Arm, ...], study: Study) -> dict[Arm, float]:
+    """The arms that a name may stand for, each with its fit."""
+    text = f"{study.record.title}\n{study.record.abstract}"
+    drugs, known = _drugs(name), _drugs(text)
+    if not matched and drugs and not any(terms.covers(drug, each) for drug in drugs for each in known):
+        return {}
+    control = not _CONTROL_WORDS.isdisjoint(WORD.findall(name.lower()))
+    own = stems(name, study.glossary) - VAGUE - stems(" ".join(sorted(_CONTROL_WORDS)))
+    named = (own or control) and len(own & stems(text, study.glossary)) >= _NAMED * len(own)
+
+    def remains(arm: Arm) -> bool:
+        """Whether the name may be the arm in other words. A drug that all were given is no active arm."""
+        if control and arm.control:
+            return True
+        if matched or len(study.arms) > 2:
+            return False
+        return arm.kind == "usual care" if drugs else arm.control or len(own) > 2 or _is_any_other(name)
+
+    fits = {arm: float(arm in matched) for arm in study.arms}
+    return {
+        arm: fit + _MATCHED * (arm in matched) + _CONTROL * (control and arm.control)
+        for arm, fit in fits.items()
+        if arm in matched or (named and (fit >= _FITS or remains(arm)))
+    }
+
+
+def _is_any_other(name: str) -> bool:
+    return stems(name) - VAGUE in _ANY_OTHER_ARM
+
+
+def _drugs(text: str) -> set[str]:
+    return {term.concept for term in terms.find_terms(text) if term.kind == "drug"}

@@ -1,7 +1,7 @@
 """Running the network over one text, from its tokens to spans and probabilities."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ _SMALL_WORDS = frozenset(word_list("function-words"))
 class Judged(NamedTuple):
     """One outcome's probabilities, for each pair of arms or each arm. Arm 0 is the unnamed comparator.
 
-    ``figures`` points, for each arm, at its own figure and at the estimate of its contrast, among ``numbers``.
+    ``figures`` points, for each arm, at its own figure and at its contrast's estimate, among ``numbers``.
     """
 
     span: Place
@@ -61,7 +61,15 @@ class Decoded:
         return int(shares.argmax()), float(shares.max())
 
 
+Judge = Callable[[Sequence[Place]], list[Judged]]
+
+
 def decode(network: Network, tokens: Tokens, *, findings: bool = True) -> Decoded:
+    return decode_with_judge(network, tokens, findings=findings)[0]
+
+
+def decode_with_judge(network: Network, tokens: Tokens, *, findings: bool = True) -> tuple[Decoded, Judge]:
+    """Also a function that judges any other spans as outcomes. It keeps the encoder's large states."""
     states, tags, whole = encode(network, tokens)
     named, measured = softmax(tags[:, net.MENTION]), softmax(tags[:, net.OUTCOME])
     mentions = _fewer(tokens, tagged_spans(tokens, named, 0.5)) if findings else []
@@ -70,18 +78,21 @@ def decode(network: Network, tokens: Tokens, *, findings: bool = True) -> Decode
     sure = [_inside(named, mention) for mention in mentions]
     arms = cluster_mentions(tokens, mentions, sure, kinds, net.logistic(same), inputs["alike"][..., 0] > 0)
     members = [[mentions.index(mention) for mention in arm.mentions] for arm in arms]
-    spans = tagged_spans(tokens, measured, 0.25) if arms else []
-    outcomes = []
-    for first in range(0, len(spans), _OUTCOMES_AT_ONCE):
-        some = spans[first : first + _OUTCOMES_AT_ONCE]
-        inputs = net.judge_inputs(tokens, some, mentions, members)
-        between, levels, within, flags, figures = network.run(
-            "judge", states=states, vectors=vectors, **inputs
-        )
-        shares = softmax(between), softmax(levels), softmax(within), net.logistic(flags), softmax(figures)
-        for span, *own in zip(some, *shares, inputs["numbers"], strict=True):
-            outcomes.append(Judged(span, _inside(measured, span), *own))
-    return Decoded(tokens, tags, whole, classes, arms, outcomes)
+
+    def judge(spans: Sequence[Place]) -> list[Judged]:
+        outcomes = []
+        for first in range(0, len(spans) if arms else 0, _OUTCOMES_AT_ONCE):
+            some = spans[first : first + _OUTCOMES_AT_ONCE]
+            inputs = net.judge_inputs(tokens, some, mentions, members)
+            between, levels, within, flags, figures = network.run(
+                "judge", states=states, vectors=vectors, **inputs
+            )
+            shares = softmax(between), softmax(levels), softmax(within), net.logistic(flags), softmax(figures)
+            for span, *own in zip(some, *shares, inputs["numbers"], strict=True):
+                outcomes.append(Judged(span, _inside(measured, span), *own))
+        return outcomes
+
+    return Decoded(tokens, tags, whole, classes, arms, judge(tagged_spans(tokens, measured, 0.25))), judge
 
 
 def encode(network: Network, tokens: Tokens) -> tuple[Array, Array, Array]:
