@@ -1,6 +1,6 @@
 """Score the study reader, eq.find and eq.analyze against held-out labels.
 
-    python benchmarks/studies.py [design] [find] [doctors] [--split train]
+    python benchmarks/studies.py [design] [find] [doctors] [--split train|validation|test]
 
 Design and size are scored on model-labelled abstracts, from their title and text with no metadata. The other
 two use Evidence Inference's prompts whose evidence lies in the abstract, which doctors labelled.
@@ -9,12 +9,11 @@ two use Evidence Inference's prompts whose evidence lies in the abstract, which 
 import argparse
 from collections import Counter
 
-from evidenceqa.training.finding import cites
-
 import evidenceqa as eq
 from evidenceqa.datasets.evidence_inference import fetch_prompts
 from evidenceqa.datasets.studies import fetch_studies
-from evidenceqa.reading.study import read_study
+
+SHARED_OPENING = 25  # characters of a passage that place it in a sentence
 
 
 def share(flags):
@@ -22,16 +21,27 @@ def share(flags):
     return f"{sum(flags) / len(flags):.3f} ({sum(flags)} of {len(flags)})"
 
 
+def cites(prompt, sentence):
+    """Whether a sentence overlaps the doctors' evidence."""
+    return any(
+        passage[1:SHARED_OPENING] in sentence.text or sentence.text[1:SHARED_OPENING] in passage
+        for passage in prompt.evidence
+    )
+
+
 def design(split):
-    pairs = [(label, read_study(label.record)) for label in fetch_studies(split)]
+    if split == "validation":
+        print("The labels of design and size have no validation split.")
+        return
+    pairs = [(label, eq.read_study(label.record)) for label in fetch_studies(split)]
     print("Design right:", share(label.design == read.design for label, read in pairs))
     for name in ("randomised trial", "systematic review"):
         given = (label.design == name for label, read in pairs if read.design == name)
         found = (read.design == name for label, read in pairs if label.design == name)
         print(f"  {name}: precision {share(given)}, recall {share(found)}")
-    print("Size right where shown:", share(r.size.value in label.sizes for label, r in pairs if r.size))
+    print("Size right where shown:", share(r.size in label.sizes for label, r in pairs if r.size))
     print("Size shown where printed:", share(bool(read.size) for label, read in pairs if label.sizes))
-    print("A review's studies right:", share(r.studies.value in la.studies for la, r in pairs if r.studies))
+    print("A review's studies right:", share(r.studies in la.studies for la, r in pairs if r.studies))
 
 
 def find(split):
@@ -70,7 +80,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (design, find, doctors)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("what", nargs="*", default=list(parts))
-    parser.add_argument("--split", default="test", choices=["train", "test"])
+    parser.add_argument("--split", default="test", choices=["train", "validation", "test"])
     options = parser.parse_args()
     for name in options.what:
         parts[name](options.split)

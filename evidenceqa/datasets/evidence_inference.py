@@ -18,7 +18,6 @@ _DIRECTIONS = {
     "significantly decreased": "lower",
     "no significant difference": "no clear difference",
 }
-_CODES = {"0": "lower", "1": "no clear difference", "2": "higher"}
 _BODY = re.compile(r"^BODY[.:]", re.M)
 _ABSTRACT = re.compile(r"^ABSTRACT(?:\.([^\n]*?))?:[^\S\n]*$", re.M)
 
@@ -39,16 +38,6 @@ class Prompt:
     direction: str
     evidence: tuple[str, ...]
     elsewhere: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class EvidenceSentence:
-    """A passage with the direction that it reports for an outcome, as Nye et al. (2020) cut them out."""
-
-    pmcid: str
-    outcome: str
-    text: str
-    direction: str
 
 
 def fetch_prompts(split: Split) -> list[Prompt]:
@@ -84,26 +73,10 @@ def fetch_prompts(split: Split) -> list[Prompt]:
     return prompts
 
 
-def fetch_evidence_sentences(split: Split) -> list[EvidenceSentence]:
-    """The evidence passages of a split's articles. They name the outcome, but not the arms."""
-    articles = _article_ids(split)
-    lines = [
-        line.split("\t")
-        for name in ("train", "dev")
-        for line in fetch_file(f"o_ev_sent/{name}.tsv").read_text(encoding="utf-8").split("\n")
-    ]
-    return [
-        EvidenceSentence(line[1], line[2].strip(), " ".join(line[3].split()), _CODES[line[0]])
-        for line in lines
-        if len(line) == 4 and line[1] in articles
-    ]
-
-
 def _article_ids(split: Split) -> set[str]:
     return set(fetch_file(f"{split}_article_ids.txt").read_text(encoding="utf-8").split())
 
 
-@cache
 @cache
 def _article(pmcid: str) -> tuple[Record, int] | None:
     """An article's title and abstract, and the offset of its body. None where the file marks no body."""
