@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # ONNX Runtime has no build for a later Python.
-  - python>=3.11,<3.15
+  # For an Intel Mac, ONNX Runtime has no build for a later Python.
+  - python>=3.11,<3.14
   - pip
   # pyproject.toml is the one list of requirements.
   - pip:

@@ -31,20 +31,30 @@ _HEADING_WORDS = {word for line in word_list("headings") for word in line.split(
 _NEVER_LAST = frozenset(word_list("abbreviations-never-last"))
 _BEFORE_NUMBERS = frozenset(word_list("abbreviations-before-numbers"))
 _OPENERS = frozenset(word_list("sentence-openers"))
+_CONTINUERS = frozenset(word_list("sentence-continuers"))
+_SURE_OPENERS = _OPENERS - set(word_list("function-words")) | {"we"}
 
 # A stop, then either white space or, where an export lost that, a capitalised word or a label.
+# A "joint" counts only before a label or a notice: Ovid puts a comma there, and Dimensions nothing.
 _STOP = re.compile(
-    r"""[.?!](?P<closing>["'”’)\]]{0,3})(?:;? |(?<=[a-z)\]%\d]{2}\.)(?=[A-Z][a-z]+[ ,:]|A [a-z]|[A-Z]{4}))"""
-    r"| (?<=[a-z\d)%] )(?=(?:METHODS?|RESULTS?|CONCLUSIONS?|FINDINGS|INTERPRETATION): )"
+    r"""[.?!](?P<closing>["'”’)\]]{0,3})(?:;? |(?<=[a-z)\]%\d]{2}\.)(?=[A-Z][a-z]+[ ,:]|A [a-z]|[A-Z]{4})"""
+    r"|(?P<joint>, (?=[A-Z©(])|(?=[A-Z][a-z]{2})))"
+    r"| (?:(?<=[a-z\d)%] )|(?<=[a-z\d)%], ))(?=(?:METHODS?|RESULTS?|CONCLUSIONS?|FINDINGS|INTERPRETATION): )"
 )
 _LABEL = re.compile(
     r"([A-Z][A-Za-z'’/&,() -]{1,70}?)(?: ?: ?|\. |\.?[—–] ?|\.?--? )(?!//)|([A-Z]{4,}?) ?(?=[A-Z][a-z ])"
 )
+_GLUED_LABEL = re.compile(r"([A-Z][a-z]+(?:[ ,/&'’]{1,3}[A-Za-z][a-z]*){0,6}?)(?<=[a-z])(?=[A-Z\d(])")
+_HAS_GLUED_LABELS = re.compile(r"(?:Background|Objectives?|Methods?|Results|Findings|Conclusions?)[A-Z\d]")
+_SMALL_LABEL = re.compile(r"([a-z][a-z'’/&,() -]{1,70}?) ?: ?(?!//)")
+_CAPITAL_OPENING = re.compile(r"[.?!:] [A-Z][a-z]")
+_CLOSING_NOTICE = re.compile("|".join(word_list("closing-notices")))
 _NOTICE = re.compile("|".join(word_list("copyright-notices")))
 _WORD = re.compile(r"[^\W_]+")
 _DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]")
 _UNIT = re.compile(r"\d ?[hdmgsl]$")
 _DOSE_END = re.compile(r"\d{1,2} ?(?:mg|microg|mcg)\b")
+_NAMED_BY_LETTER = ("vitamin ", "group ", "hepatitis ", "type ", "phase ")
 _LONGEST_BRACKET = 250
 
 
@@ -60,10 +70,12 @@ def split_sentences(text: str) -> tuple[Span, ...]:
     heading = ""
     part: Part = ""
     offset = 0
-    for paragraph in text.split(PARAGRAPH):
+    labels = _labels_of(text)
+    for whole in text.split(PARAGRAPH):
+        paragraph = _CLOSING_NOTICE.split(whole, 1)[0].rstrip()
         in_notice = False
-        for start, end in _pieces(paragraph):
-            while label := _label(paragraph, start, end):
+        for start, end in _pieces(paragraph, labels):
+            while label := _label(paragraph, start, end, labels):
                 heading, start = label[1] or label[2], label.end()
                 part, in_notice = _part(heading), False
             if notice := _NOTICE.search(paragraph, start, end):
@@ -73,16 +85,28 @@ def split_sentences(text: str) -> tuple[Span, ...]:
             if not in_notice and _WORD.search(paragraph, start, max(start, end)):
                 spans.append(Span(offset + start, offset + end, heading, part))
             in_notice = in_notice or bool(notice)
-        offset += len(paragraph) + len(PARAGRAPH)
+        offset += len(whole) + len(PARAGRAPH)
     return tuple(spans)
 
 
-def _pieces(paragraph: str) -> Iterator[tuple[int, int]]:
+def _labels_of(text: str) -> tuple[re.Pattern[str], ...]:
+    """The forms that a label has in this text. Only one that shows the sign of a rarer form gets it."""
+    if text.islower() or (text.partition(" ")[0].islower() and not _CAPITAL_OPENING.search(text)):
+        return _LABEL, _SMALL_LABEL
+    return (_GLUED_LABEL, _LABEL) if _HAS_GLUED_LABELS.search(text) else (_LABEL,)
+
+
+def _pieces(paragraph: str, labels: tuple[re.Pattern[str], ...]) -> Iterator[tuple[int, int]]:
     start = 0
+    ends_sentence = _ends_small_sentence if _SMALL_LABEL in labels else _ends_sentence
     for stop in _STOP.finditer(paragraph):
         if stop["closing"] is None:
-            yield start, stop.start()
-        elif _ends_sentence(paragraph, start, stop):
+            yield start, stop.start() - (paragraph[stop.start() - 1] == ",")
+        elif (
+            ends_sentence(paragraph, start, stop)
+            if stop["joint"] is None
+            else _is_joint(paragraph, stop, labels)
+        ):
             yield start, stop.end("closing")
         else:
             continue
@@ -90,11 +114,45 @@ def _pieces(paragraph: str) -> Iterator[tuple[int, int]]:
     yield start, len(paragraph)
 
 
+def _is_joint(text: str, stop: re.Match[str], labels: tuple[re.Pattern[str], ...]) -> bool:
+    label = _label(text, stop.end(), len(text), labels)
+    if not stop["joint"]:
+        return label is not None and label.re is _GLUED_LABEL
+    return (label is not None and ":" in label[0]) or bool(_NOTICE.match(text, stop.end()))
+
+
+def _words_around(text: str, start: int, stop: re.Match[str]) -> tuple[str, str]:
+    last = text[max(start, stop.start() - 30) : stop.start()].rpartition(" ")[2].lstrip("([\"'“")
+    return last, text[stop.end() : stop.end() + 30].partition(" ")[0].lstrip("([\"'“")
+
+
+def _ends_small_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
+    """In a text whose sentences open with no capital, only the words tell an abbreviation from an end."""
+    last, following = _words_around(text, start, stop)
+    if not following[:1].islower():
+        return _ends_sentence(text, start, stop)
+    word = last.lower()
+    if word in _NEVER_LAST or following in _CONTINUERS or _inside_brackets(text, start, stop):
+        return False
+    if (len(word) == 1 and word.isalpha()) or word in _BEFORE_NUMBERS or _DOTTED.fullmatch(word):
+        return (
+            _ends_in_name(text, start, stop, _NAMED_BY_LETTER)
+            or following in _SURE_OPENERS
+            or following[-1] == ":"
+        )
+    return not (word.isdigit() and stop.start() - start <= 2)
+
+
+def _ends_in_name(text: str, start: int, stop: re.Match[str], nouns: tuple[str, ...]) -> bool:
+    """Whether the letter before the stop is a name, as in "vitamin D", or a unit."""
+    before = text[max(start, stop.start() - 12) : stop.start() - 1].lower()
+    return before.endswith(nouns) or bool(_UNIT.search(text, max(start, stop.start() - 3), stop.start()))
+
+
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if stop[0].endswith("; "):  # how some exports join sections
         return not text[stop.end() : stop.end() + 1].islower() and not _inside_brackets(text, start, stop)
-    last = text[max(start, stop.start() - 30) : stop.start()].rpartition(" ")[2].lstrip("([\"'“")
-    following = text[stop.end() : stop.end() + 30].partition(" ")[0].lstrip("([\"'“")
+    last, following = _words_around(text, start, stop)
     if not following or _inside_brackets(text, start, stop):
         return False
     if following[0].islower():
@@ -119,9 +177,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return False
     initial = len(last) == 1 and last.isalpha()
     if initial or word in _BEFORE_NUMBERS or _DOTTED.fullmatch(word):
-        before = text[max(start, stop.start() - 12) : stop.start() - 1].lower()
-        named = initial and before.endswith(("vitamin ", "group ", "hepatitis ", "type ", "phase ", "and "))
-        named = named or bool(_UNIT.search(text, max(start, stop.start() - 3), stop.start()))
+        named = _ends_in_name(text, start, stop, (*_NAMED_BY_LETTER, "and ") if initial else ())
         return named or following.rstrip(",:").lower() in _OPENERS or following.endswith(":")
     return True
 
@@ -137,19 +193,23 @@ def _inside_brackets(text: str, start: int, stop: re.Match[str]) -> bool:
     return False
 
 
-def _label(paragraph: str, start: int, end: int) -> re.Match[str] | None:
-    label = _LABEL.match(paragraph, start, end + 1) if start < end else None
-    if not label:
-        return None
+def _label(paragraph: str, start: int, end: int, labels: tuple[re.Pattern[str], ...]) -> re.Match[str] | None:
+    for form in labels if start < end else ():
+        if (label := form.match(paragraph, start, end + 1)) and _is_label(label):
+            return label
+    return None
+
+
+def _is_label(label: re.Match[str]) -> bool:
     name = label[1] or label[2]
     words = _WORD.findall(name.lower())
     if all(word in _HEADING_WORDS for word in words) and any(word in _PARTS for word in words):
         # "Safety: good." is a finding, and would say nothing without its first word.
-        return label if name.isupper() or words[-1] not in ("safety", "limitation", "limitations") else None
+        is_finding = words[-1] in ("safety", "limitation", "limitations") and label.re is not _GLUED_LABEL
+        return name.isupper() or not is_finding
     # An unknown label must be in capitals, in a text that is not; a short one is an abbreviation.
-    shouted = paragraph[start : start + 200].isupper()
-    unknown = name.isupper() and ":" in label[0] and max(map(len, words)) > 6 and not shouted
-    return label if unknown else None
+    shouted = label.string[label.start() : label.start() + 200].isupper()
+    return name.isupper() and ":" in label[0] and max(map(len, words)) > 6 and not shouted
 
 
 def _part(heading: str) -> Part:

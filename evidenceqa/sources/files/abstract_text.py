@@ -7,6 +7,7 @@ from typing import TextIO
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import CUT_SHORT, Entry, Flaw, pieces
 from evidenceqa.sources.files.fields import LAYOUTS, Found, drop_unfinished, make_record
+from evidenceqa.sources.files.values import RETRACTED, link_field
 from evidenceqa.text.sentences import split_sentences
 
 # A wrapped line may begin like a record's number, so it is the PMID that parts two records.
@@ -18,13 +19,6 @@ _CITATION = re.compile(r"(?!In: |Conflict )(.{1,200}?)\.\s{1,3}((?:1[89]|20)\d\d
 _RETRACTED = "RETRACTED ARTICLE"
 _LABELLED_LINE = re.compile(r"(?<=[.)\]?]) ?\n(?=[A-Z][A-Z ,&/-]{2,60}: )")
 _LINK = re.compile(r"[A-Z][a-z]+(?: [A-Za-z]+){0,4} (?:in|of|on|for|from) *\n +(?=\S)")
-_LINK_TAGS = {
-    "Retraction in": "RIN",
-    "Retraction of": "ROF",
-    "Erratum in": "EIN",
-    "Expression of concern in": "ECI",
-    "Update in": "UIN",
-}
 _ASIDES = (
     "Author information:",
     "Collaborators:",
@@ -70,7 +64,7 @@ def _record(paragraphs: list[str], pmid: str) -> Record | Flaw:
     if paragraphs and (number := _NUMBER.match(paragraphs[0])):
         paragraphs[0] = paragraphs[0][number.end() :]
     if paragraphs and paragraphs[0].startswith(_RETRACTED):
-        found["PT"] = ["Retracted Publication"]
+        found["PT"] = [RETRACTED]
         paragraphs = list(filter(None, [paragraphs[0].removeprefix(_RETRACTED).strip(), *paragraphs[1:]]))
     if len(paragraphs) < 2:
         return Flaw("it has no title")
@@ -94,8 +88,8 @@ def _add_body(found: Found, paragraphs: list[str]) -> None:
         line = " ".join(paragraph.split())
         is_past_abstract = is_past_abstract or line.startswith(_AFTER_ABSTRACT)
         if link := _LINK.match(paragraph):
-            if tag := _LINK_TAGS.get(link[0].strip()):
-                found[tag] = [paragraph[link.end() :]]
+            if field := link_field(link[0]):
+                found.setdefault(LAYOUTS["medline"][field][0], []).append(paragraph[link.end() :])
         elif is_past_abstract or line.startswith(_ASIDES):
             continue
         elif "AU" not in found and not found["AB"] and _lists_authors(line):

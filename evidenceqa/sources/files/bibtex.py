@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import TextIO
 
 from evidenceqa.sources.files.entries import Entry, Flaw, whole
-from evidenceqa.sources.files.fields import NAMED, Found, make_record, plain_name
+from evidenceqa.sources.files.fields import NAMED, Found, make_record
+from evidenceqa.sources.files.values import plain_name, surname_first
 
 # Exports mix LaTeX with bare "%", "$", "~" and "--", which LaTeX would read as a comment, mathematics, a
 # space and a dash. So only macros are converted, one at a time, and all else stays as it is.
@@ -55,11 +56,8 @@ def _values(name: str, value: str) -> list[str]:
 
 
 def _surname_first(author: str) -> str:
-    name = _plain(author)
-    given, _, surname = name.rpartition(" ")
     is_group = author.startswith("{") and author.endswith("}")
-    is_initials = surname.endswith(".") or (surname.isupper() and len(surname) < 4)
-    return name if "," in name or is_group or is_initials or not given else f"{surname}, {given}"
+    return _plain(author) if is_group else surname_first(_plain(author))
 
 
 def _plain(latex: str) -> str:

@@ -69,17 +69,24 @@ def pieces(text: TextIO, opening: re.Pattern[str]) -> Iterator[str]:
 
 def lines(text: TextIO) -> Iterator[str]:
     """The lines of a stream, with their breaks."""
-    while line := text.readline(MOST_RECORD_CHARACTERS + 1):
-        if len(line) > MOST_RECORD_CHARACTERS:
+    held = ""
+    while chunk := text.read(_CHUNK):
+        finished, line_break, held = (held + chunk).rpartition("\n")
+        if len(held) > MOST_RECORD_CHARACTERS:
             raise Unreadable(_TOO_LONG)
-        yield line.removeprefix("\ufeff")
+        if line_break:
+            yield from [f"{line}\n" for line in finished.split("\n")]
+    if held:
+        yield held
 
 
 def whole(text: TextIO) -> str:
     """All of a stream whose format cannot be read a record at a time."""
-    content = text.read(MOST_RECORD_CHARACTERS + 1)
-    if len(content) > MOST_RECORD_CHARACTERS:
-        raise Unreadable(
-            f"this format is limited to {MOST_RECORD_CHARACTERS:,} characters. Split it, or export it as RIS"
-        )
+    content = ""
+    while chunk := text.read(_CHUNK):
+        content += chunk
+        if len(content) > MOST_RECORD_CHARACTERS:
+            raise Unreadable(
+                f"this format is limited to {MOST_RECORD_CHARACTERS:,} characters. Split it, or export it as RIS"
+            )
     return plain_spaces(content)

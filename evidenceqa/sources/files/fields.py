@@ -1,40 +1,60 @@
 """Making a record from the tagged or named values that a file holds, by the layouts in fields.toml."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files import values
 from evidenceqa.sources.files.entries import Flaw
+from evidenceqa.sources.files.own_exports import PARAPHRASE, QUOTED_FOR
+from evidenceqa.sources.files.values import plain_name
 from evidenceqa.text.markup import PARAGRAPH
 
 Found = dict[str, list[str]]
-Layout = Mapping[str, list[str]]
+Reader = Callable[[list[str]], Any]
 
 LINKS = ("retraction_in", "retraction_of", "erratum_in", "concern_in", "update_in")
 _NOTED_TYPE = re.compile(rf"^(?:{values.TABLES['patterns']['noted_type']})(?= *$)", re.M)
-_NOTED_PMID = re.compile(r"^(?:PMID|PubMed(?: ID)?): ?(\d{1,9})\b", re.M)
-_NOTED_RETRACTION = re.compile(r"\bRetraction (in|of)\b ?(?:\(\w+\))?:? *(.{0,200})")
+# CINAHL puts "PMID: NLM123" anywhere in a note.
+_NOTED_PMID = re.compile(r"(?:^(?:PMID|PubMed(?: ID)?): ?|PMID: NLM)(\d{1,9})\b", re.M)
+_LINK_LABEL = "|".join(values.TABLES["links"])
+_NOTED_LINK = re.compile(
+    rf"({_LINK_LABEL})\b ?(?:\(\w+\))?:? *((?:(?!{_LINK_LABEL}|Comment (?:in|on)).){{0,400}})"
+)
 _LINKED_PMID = re.compile(r"PMID:?\s+(\d+)")
-_NAMES_PUBMED = re.compile(r"nlm|pubmed|medline|pmid", re.I)
+_NAMES_PUBMED = re.compile(r"nlm|pubmed|medline|pmid|\b(?:cmedm|mdc|mnh|mdl)\b", re.I)
 # A MeSH heading is cut down to its descriptor: "Pain/drug therapy" is "Pain".
 _QUALIFIERS = re.compile(r"/[a-z][^\n;]*")
 # Other fields come from the first of their tags that gives a value.
-_FROM_EVERY_TAG = frozenset({"publication_types", "keywords", "registry_ids"})
+_FROM_EVERY_TAG = frozenset({"publication_types", "keywords", "registry_ids", "kinds", "retracted", *LINKS})
 _INITIALS = re.compile(r"(?:\w\.[ -]?){1,4}|[A-Z]{1,3}")
 _LAST_STOP = re.compile(r"(?s:.*)[.?!](?=\s+[A-Z]|$)")
 
 
-@lru_cache(maxsize=4096)
-def plain_name(name: str) -> str:
-    """A column's name with only its letters and digits, in lower case."""
-    return "".join(filter(str.isalnum, name)).lower()
+class Layout(dict[str, list[str]]):
+    """The tags in which a format keeps each field, best first."""
+
+    def __init__(self, tags: dict[str, list[str]]) -> None:
+        super().__init__(tags)
+        # The records of a file have few different sets of tags.
+        self.sources = lru_cache(maxsize=1024)(self._sources)
+
+    def _sources(self, present: frozenset[str]) -> list[tuple[str, Reader, list[str]]]:
+        """Each field with its reader and the tags to give it, in the order in which to try them."""
+        sources = []
+        for field, tags in self.items():
+            if field in _READERS and (held := [tag for tag in tags if tag in present]):
+                groups = [held] if field in _FROM_EVERY_TAG else [[tag] for tag in held]
+                sources += [(field, _READERS[field], group) for group in groups]
+        return sources
 
 
-LAYOUTS: dict[str, Layout] = values.TABLES["layouts"]
-NAMED: Layout = {field: list(map(plain_name, names)) for field, names in LAYOUTS["named"].items()}
+LAYOUTS = {name: Layout(tags) for name, tags in values.TABLES["layouts"].items()}
+NAMED = Layout(
+    {field: list(dict.fromkeys(map(plain_name, names))) for field, names in LAYOUTS["named"].items()}
+)
 
 
 def tags_of(layout: Layout) -> frozenset[str]:
@@ -44,14 +64,12 @@ def tags_of(layout: Layout) -> frozenset[str]:
 def make_record(found: Found, layout: Layout) -> Record | Flaw:
     """The record that these values describe, or a flaw if they describe no publication."""
     fields: dict[str, Any] = {}
-    for field, tags in layout.items():
-        for tag in tags:
-            if tag in found and field in _READERS:
-                texts = _gathered(found, tags) if field in _FROM_EVERY_TAG else found[tag]
-                if value := _READERS[field](texts):
-                    fields[field] = value
-                    break
-    if "notes" in layout:
+    for field, read, tags in layout.sources(frozenset(found)):
+        if field not in fields and (
+            value := read(found[tags[0]] if len(tags) == 1 else _gathered(found, tags))
+        ):
+            fields[field] = value
+    if "accession" in layout:
         _add_from_other_fields(fields, found, layout)
     if not any(map(fields.get, ("title", "abstract", "pmid", "doi"))):
         return Flaw("it has no title, abstract, PMID or DOI")
@@ -69,52 +87,64 @@ def drop_unfinished(found: Found, tag: str, layout: Layout) -> None:
 
 
 def _add_from_other_fields(fields: dict[str, Any], found: Found, layout: Layout) -> None:
-    note = "\n".join(_gathered(found, layout["notes"]))
-    links = " ".join(_gathered(found, layout["links"])).split()
-    if "pmid" not in fields:
-        fields["pmid"] = (
-            _first_pmid(_accessions(found) if "accession" in layout else ())
-            or _first_pmid([link for link in links if "ncbi.nlm.nih.gov" in link])
-            or _first_pmid(_NOTED_PMID.findall(note))
-        )
-    if "doi" not in fields:
-        fields["doi"] = _first_doi([link for link in links if "doi.org/" in link])
-    if not note:
-        return
-    if types := _NOTED_TYPE.findall(note):
+    note = "\n".join(_gathered(found, layout.get("notes", [])))
+    if QUOTED_FOR in note:
+        # Our own notes speak of the answer and of other papers. Only the links are this record's.
+        note = "\n".join(filter(_NOTED_LINK.match, note.split("\n")))
+    if "pmid" not in fields or "doi" not in fields:
+        links = " ".join(_gathered(found, layout.get("links", []))).split()
+        if "pmid" not in fields:
+            fields["pmid"] = (
+                _first_pmid(_accessions(found, layout))
+                or _first(values.pmid_in_address)(links)
+                or _first_pmid(_NOTED_PMID.findall(note))
+            )
+        if "doi" not in fields:
+            fields["doi"] = _first_doi([link for link in links if "doi.org/" in link or link[:3] == "10."])
+    if names := fields.pop("full_names", None):
+        fields.setdefault("authors", names)
+    types = [*fields.pop("kinds", ()), *[values.RETRACTED] * fields.pop("retracted", False)]
+    if note:
+        types += _NOTED_TYPE.findall(note)
+        add_noted_links(fields, note)
+    if types:
         fields["publication_types"] = tuple(dict.fromkeys([*fields.get("publication_types", ()), *types]))
     # An export of the sample's digests says so, and must not come back as real evidence.
-    if "model-written paraphrase" in note.lower():
+    if PARAPHRASE in note.lower() or fields.get("title", "").lower().endswith(f"[{PARAPHRASE}]"):
         fields["paraphrase"] = True
-    if "Retraction " in note:
-        for direction, citation in _NOTED_RETRACTION.findall(note):
-            fields.setdefault(
-                f"retraction_{direction}", linked_papers([citation]) or ("noted in the export",)
-            )
 
 
-def _accessions(found: Found) -> Iterator[str]:
-    """The values of RIS's general-purpose tags that may be PMIDs, given the database that wrote them."""
-    trusted = _tags_with_pmids(" ".join(found.get("DB", []) + found.get("DP", []))[:200].lower())
-    for tag in LAYOUTS["ris"]["accession"]:
+def add_noted_links(fields: dict[str, Any], note: str) -> None:
+    """Add each link that a note holds in PubMed's words: "Retraction in: J Sprains. 2021. PMID: 9"."""
+    if " in" in note or "Retraction of" in note:
+        for label, citation in _NOTED_LINK.findall(note):
+            # "Retraction of Publication" is a publication type.
+            if not citation.startswith("Publication"):
+                field = values.link_field(label)
+                linked = linked_papers([citation.rstrip("; ")]) or ("noted in the export",)
+                fields[field] = tuple(dict.fromkeys([*fields.get(field, ()), *linked]))
+
+
+def _accessions(found: Found, layout: Layout) -> Iterator[str]:
+    """The values of general-purpose tags that may be PMIDs, given the database that wrote them."""
+    fewest = _digits_of_pmids(" ".join(_gathered(found, layout.get("database", [])))[:200].lower())
+    for tag in layout["accession"]:
         for text in found.get(tag, ()):
             for part in text.replace("\n", ",").split(","):
                 # Embase, CINAHL and ProQuest number their records with nine digits or more.
-                if (tag in trusted and len(part.strip()) < 9) or _NAMES_PUBMED.search(part):
+                if fewest.get(tag, 9) <= len(part.strip()) < 9 or _NAMES_PUBMED.search(part):
                     yield part
 
 
 @lru_cache(maxsize=64)
-def _tags_with_pmids(database: str) -> frozenset[str]:
-    is_embase = "embase" in database
-    is_pubmed = bool(_NAMES_PUBMED.search(database)) and not is_embase
-    holds_pmids = {
-        "AN": is_pubmed or not database,
-        "C5": is_pubmed or is_embase or not database,
-        "C2": "scopus" in database or not database,
-        "ID": is_pubmed and "ovid" in database,
-    }
-    return frozenset(tag for tag, holds in holds_pmids.items() if holds)
+def _digits_of_pmids(database: str) -> dict[str, int]:
+    if "embase" in database:
+        vendor = "embase"
+    elif _NAMES_PUBMED.search(database):
+        vendor = "ovid_medline" if "ovid" in database else "pubmed"
+    else:
+        vendor = "scopus" if "scopus" in database else "other" if database else "unnamed"
+    return values.TABLES["pmid_digits"][vendor]
 
 
 def _gathered(found: Found, tags: list[str]) -> list[str]:
@@ -142,9 +172,21 @@ def _items(texts: list[str]) -> list[str]:
     return list(filter(None, map(str.strip, "\n".join(texts).replace(";", "\n").split("\n"))))
 
 
-def _authors(texts: list[str]) -> tuple[str, ...]:
+def read_full_names(texts: list[str]) -> tuple[str, ...]:
+    names = _items([text.replace("|", ";") for text in texts])
+    return tuple(values.author_name(values.surname_first(name)) for name in names)
+
+
+def read_authors(texts: list[str]) -> tuple[str, ...]:
     names = _items(texts)
-    if len(names) == 1 and "," in names[0]:
+    if len(names) == 1 and "|" in names[0]:  # OpenAlex
+        return read_full_names(names)
+    if len(names) == 1 and " and " in names[0] and not values.is_group(names[0].partition(" and ")[0]):
+        # BibTeX's way, in Abstrackr's and Rayyan's tables. A group's name may also hold an "and".
+        parts = [part.rstrip(",") for part in names[0].split(" and ")]
+        if "," in parts[0] or not values.is_group(names[0]):
+            return tuple(name for part in parts for name in read_authors([values.surname_first(part)]))
+    if len(names) == 1 and "," in names[0][:-1] and ",," not in names[0]:
         # One cell may list "Author A, Author B" or "Author, A., Author, B.", or hold one "Author, Ann".
         parts = list(filter(None, map(str.strip, names[0].split(","))))
         if parts and " " in parts[0] and _INITIALS.fullmatch(parts[0].rpartition(" ")[2]):
@@ -157,7 +199,20 @@ def _authors(texts: list[str]) -> tuple[str, ...]:
 
 
 def _keywords(texts: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_items([_QUALIFIERS.sub("", "\n".join(texts).replace("*", ""))])))
+    text = "\n".join(texts).replace("*", "").replace("|", "\n")
+    return tuple(dict.fromkeys(_items([_QUALIFIERS.sub("", text)])))
+
+
+def _types(texts: list[str]) -> tuple[str, ...]:
+    return _types_in(";".join(texts))
+
+
+@lru_cache(maxsize=256)
+def _types_in(text: str) -> tuple[str, ...]:
+    # Some vendors keep the DOI in the same tag.
+    return tuple(
+        dict.fromkeys(values.known_type(item) or item for item in _items([text]) if "10." not in item)
+    )
 
 
 def linked_papers(texts: list[str]) -> tuple[str, ...]:
@@ -166,17 +221,20 @@ def linked_papers(texts: list[str]) -> tuple[str, ...]:
     return tuple(match[1] if (match := _LINKED_PMID.search(text)) else text for text in cited if text)
 
 
-_READERS: dict[str, Callable[[list[str]], Any]] = {
+_READERS: dict[str, Reader] = {
     "pmid": _first_pmid,
     "title": _first(str.strip),
     "abstract": lambda texts: PARAGRAPH.join(dict.fromkeys(filter(values.abstract_in, texts))),
     "doi": _first_doi,
     "year": _first(values.year_in),
-    "authors": _authors,
+    "authors": read_authors,
     "journal": _line,
     "language": _first(values.language_code),
-    "paraphrase": lambda texts: _line(texts).lower() in ("true", "yes", "1"),
-    "publication_types": lambda texts: tuple([item for item in _items(texts) if "10." not in item]),
+    "paraphrase": _first(values.is_true),
+    "retracted": _first(values.is_true),
+    "full_names": read_full_names,
+    "kinds": lambda texts: list(filter(None, map(values.known_type, _items(texts)))),
+    "publication_types": _types,
     "keywords": _keywords,
     "registry_ids": lambda texts: values.registry_ids_in(" ".join(texts)),
     **dict.fromkeys(LINKS, linked_papers),

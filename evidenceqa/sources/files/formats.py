@@ -2,19 +2,30 @@
 
 import io
 import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import count
+from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+from evidenceqa.records import Record
 from evidenceqa.sources.files import headers
 from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable, plain_spaces
-from evidenceqa.sources.files.opening import NOT_TEXT, Unpacked, as_text, head_of
+from evidenceqa.sources.files.joined import Parts
+from evidenceqa.sources.files.opening import Unpacked, as_text, head_of
+from evidenceqa.sources.files.own_exports import holds_no_records
+from evidenceqa.sources.files.pubmed_page import has_page
 
 _HEAD_CHARACTERS = 1 << 16
 _FEWEST_WORDS_IN_FILE = 20
-# A text may have a stray NUL, but a binary file has many.
-_CHARACTERS_FOR_EACH_NUL = 100
+_MOST_WORDS_ABOVE = 60
+# A text may have a stray control character, but a binary file has many.
+_CONTROLS = "\0\1\2\3\4\5\6\7"
+_CHARACTERS_FOR_EACH_CONTROL = 100
+_NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
+_GARBLED = Flaw("some of its characters could not be read, and show as \ufffd", lost=False)
 _OTHER_FILES = {
     b"%PDF": "it is a PDF. Paste the abstract's text, or export the citation",
     b"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as .xlsx or CSV",
@@ -29,46 +40,28 @@ _REMEDY = (
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A format's name, its reader as "module.function" (loaded on first use), and the mark that tells it."""
+    """A format's name, its reader as "module.function" (loaded on first use), and its marks in formats.toml."""
 
     name: str
     reader: str
     mark: str = ""
+    opening: str = ""
+    closing: str = ""
 
     def read(self, source: TextIO | BinaryIO) -> Iterator[Entry]:
         module, function = self.reader.split(".")
         return getattr(import_module(f"{__package__}.{module}"), function)(source)
 
 
-_XML = (
-    Format(
-        "PubMed XML", "pubmed_xml.read_pubmed_xml", r"<Pubmed(?:Book)?Article(?:Set)?[\s/>]|<DeleteCitation"
-    ),
-    Format(
-        "EndNote XML", "endnote_xml.read_endnote_xml", r"<xml>\s*+<records[\s/>]|<(?:ref-type|titles)[ >]"
-    ),
+_FORMATS = {
+    name: Format(name, **marks)
+    for name, marks in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).items()
+}
+_PUBMED_TEXT, _WORKBOOK, _TABLE, _PROSE = map(
+    _FORMATS.__getitem__, ("PubMed text", "Excel", "table", "plain text")
 )
-_MARKED = (
-    Format("MEDLINE", "tagged.read_medline", r"^(?i:PMID) ?[-–] +\d"),
-    Format("RIS", "tagged.read_ris", r"^(?i:TY[ \t]{1,3}[-–] *+\w)|^ER  -"),
-    Format(
-        "Web of Science", "tagged.read_web_of_science", r"^(?i:PT \w++ *+\n++(?:AU|AF|TI|CA|BA|BE|GP|AN|UT) )"
-    ),
-    Format("BibTeX", "bibtex.read_bibtex", r"^ {0,9}@[A-Za-z]{3,20} ?[{(]"),
-    Format("JSON Lines", "json_lines.read_json_lines", r'^ {0,9}\{ *+"'),
-    Format("JSON", "json_lines.read_json_list", r"\A\s*+(?:\[\s*+[{\[\]]|\{ *+[\n}])"),
-    Format(
-        "list of PMIDs", "pasted.read_pmids", r"\A[\s,;]*+(?:(?i:PMID:? ?)?[1-9]\d{0,8}+(?:[\s,;]++|\Z))++\Z"
-    ),
-)
-_PUBMED_TEXT = Format(
-    "PubMed text",
-    "abstract_text.read_abstract_text",
-    r"^(?:\d{1,6}[.:] |RETRACTED|\A).{0,200}?\.\s(?:1[89]|20)\d\d\b",
-)
-_WORKBOOK = Format("Excel", "workbook.read_workbook")
-_TABLE = Format("table", "tables.read_separated")
-_PROSE = Format("plain text", "pasted.read_prose")
+_MARKED = [found for found in _FORMATS.values() if found.mark and found is not _PUBMED_TEXT]
+_XML = [found for found in _MARKED if found.name.endswith("XML")]
 
 
 def open_bytes(data: BinaryIO, name: str) -> tuple[str, Iterator[Entry]]:
@@ -88,14 +81,45 @@ def open_bytes(data: BinaryIO, name: str) -> tuple[str, Iterator[Entry]]:
 
 def open_text(text: TextIO, name: str | None = None) -> tuple[str, Iterator[Entry]]:
     """As ``open_bytes``, for the text of the file ``name``, or for pasted text."""
-    head = plain_spaces(text.read(_HEAD_CHARACTERS))
-    text.seek(0)
-    if head.count("\0") * _CHARACTERS_FOR_EACH_NUL > len(head):
-        raise Unreadable(NOT_TEXT)
+    parts = Parts(text)
+    head = plain_spaces(parts.head())
+    if sum(map(head.count, _CONTROLS)) * _CHARACTERS_FOR_EACH_CONTROL > len(head):
+        raise Unreadable(_NOT_TEXT)
     if not head.strip():
         raise Unreadable("it is empty")
     found = _recognise(head, name)
-    return found.name, found.read(text)
+    return found.name, _entries(parts, found)
+
+
+def _entries(parts: Parts, found: Format) -> Iterator[Entry]:
+    """The entries of each file that was joined to make this one."""
+    yield from _part(parts, found)
+    for number in count(2):
+        if not (head := plain_spaces(parts.head())).strip():
+            return
+        try:
+            found = _recognise(head, "")
+        except Unreadable as reason:
+            yield f"part {number}", Flaw(f"the rest of the file was not read, since {reason}")
+            return
+        yield from ((f"part {number}, {place}", item) for place, item in _part(parts, found))
+
+
+def _part(parts: Parts, found: Format) -> Iterator[Entry]:
+    head = plain_spaces(parts.head()[:_HEAD_CHARACTERS])
+    first = re.search(found.mark, head, re.M) if found.name in ("MEDLINE", "RIS", "Web of Science") else None
+    if (
+        first
+        and len(head[: first.start()].split()) > _MOST_WORDS_ABOVE
+        and "  - " not in head[: first.start()]
+    ):
+        yield "line 1", Flaw(f"the text above the first {found.name} record was not read", lost=False)
+    others = [other.opening for other in _FORMATS.values() if other.opening not in ("", found.opening)]
+    parts.begin(others, found.closing, headers.find_separator(head) or "," if found is _TABLE else "")
+    for place, item in found.read(cast(TextIO, parts)):
+        if isinstance(item, Record) and "\ufffd" in item.abstract:
+            yield place, _GARBLED
+        yield place, item
 
 
 def _noting_a_cut(entries: Iterator[Entry], unpacked: Unpacked) -> Iterator[Entry]:
@@ -105,27 +129,31 @@ def _noting_a_cut(entries: Iterator[Entry], unpacked: Unpacked) -> Iterator[Entr
 
 
 def _recognise(head: str, name: str | None) -> Format:
-    is_markup = head.lstrip().startswith("<")
-    # The first mark wins, since an abstract or a note may quote another format.
-    marks = [
-        (match.start(), found)
-        for found in (_XML if is_markup else _XML + _MARKED)
-        if (match := re.search(found.mark, head, re.M))
-    ]
-    if marks:
-        start, found = min(marks, key=lambda mark: mark[0])
-        is_in_cell = (
-            not is_markup and headers.find_separator(head[:start]) and headers.is_plainly_a_table(head)
+    if holds_no_records(head):
+        raise Unreadable(
+            "it is an answer that evidenceqa saved, which is not evidence. "
+            "Name the records that it came from, or open its .json with evidenceqa.load_answer"
         )
-        return _TABLE if is_in_cell else found
-    if is_markup and (name is not None or head.lstrip().startswith("<?xml")):
+    head = head[:_HEAD_CHARACTERS]
+    is_markup = bool(re.match(r"\s*<(?!\d)", head))
+    # The first mark wins, since an abstract or a note may quote another format.
+    start, first = len(head), None
+    for found in _XML if is_markup else _MARKED:
+        if (match := re.search(found.mark, head, re.M)) and match.start() < start:
+            start, first = match.start(), found
+    if is_markup and (first or name is not None or head.lstrip().startswith("<?xml")):
+        if first:
+            return first
         root = "".join(re.findall(r"<([A-Za-z][\w:.-]{0,40})", head)[:1])
         raise Unreadable(f"it is a web page, or XML of another kind (<{root}>). {_REMEDY}")
-    if headers.is_plainly_a_table(head):
+    above = head[:start]
+    if (not first or headers.find_separator(above)) and headers.is_plainly_a_table(head):
         return _TABLE
-    if re.search(_PUBMED_TEXT.mark, head.lstrip(), re.M) and re.search(r"\nPMID: \d", head):
+    if has_page(above):
+        return _PROSE
+    if re.search(r"\nPMID: \d", above) and re.search(_PUBMED_TEXT.mark, above.lstrip(), re.M):
         return _PUBMED_TEXT
-    return _unmarked(head, name)
+    return first or _unmarked(head, name)
 
 
 def _unmarked(head: str, name: str | None) -> Format:

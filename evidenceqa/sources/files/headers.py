@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 
 from evidenceqa.sources.files.entries import Unreadable
-from evidenceqa.sources.files.fields import LAYOUTS, NAMED, plain_name, tags_of
+from evidenceqa.sources.files.fields import LAYOUTS, NAMED, tags_of
+from evidenceqa.sources.files.values import plain_name
 
 Row = Sequence[str]
 
@@ -15,8 +16,9 @@ MOST_ROWS_ABOVE = 50
 KNOWN = tags_of(NAMED)
 _ESSENTIAL = frozenset(NAMED["title"] + NAMED["abstract"] + NAMED["pmid"])
 # A tab comes first, so that a table of one column is not parted at its commas.
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 _LONGEST_NAME = 60
+_LONGEST_CELL = 100
 _MOST_NAMES_SHOWN = 30
 _ASIDE = re.compile(r" [(\[].*")
 
@@ -32,9 +34,22 @@ def score(row: Row) -> int:
     return len(names & KNOWN) if names & _ESSENTIAL else 0
 
 
+def is_header(row: Row) -> bool:
+    """Whether a row is a header wherever it stands. A record's row has a number or a long text."""
+    return not any(len(cell) > _LONGEST_CELL or cell[:1].isdigit() for cell in row) and score(row) > 1
+
+
+def separator_of(line: str) -> str | None:
+    """The separator under which a line is a header, if there is one."""
+    return next((mark for mark in SEPARATORS if any(map(is_header, _first_rows(line, mark)))), None)
+
+
 def find_separator(head: str) -> str | None:
     """The separator under which one of the first rows is a header, if there is one."""
-    scores = {mark: max(map(score, _first_rows(head, mark)), default=0) for mark in _SEPARATORS}
+    first_lines = head.split("\n", MOST_ROWS_ABOVE + 1)[: MOST_ROWS_ABOVE + 1]
+    if separator := next(filter(None, map(separator_of, first_lines)), None):
+        return separator
+    scores = {mark: max(map(score, _first_rows(head, mark)), default=0) for mark in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else None
 
@@ -43,7 +58,7 @@ def is_plainly_a_table(head: str) -> bool:
     """Whether a header stands out from prose, which may also say "title, abstract, and keywords"."""
     return any(
         score(row) > 3 or (score(row) and _are_names(row) and len(below) >= len(row) > 1)
-        for separator in _SEPARATORS
+        for separator in SEPARATORS
         for row, below in pairwise([*filter(None, _first_rows(head, separator)), []])
     )
 
@@ -54,7 +69,7 @@ def unknown_header(head: str, in_prose: bool) -> Row:
         return []
     headers = [
         row
-        for separator in _SEPARATORS
+        for separator in SEPARATORS
         for row, below in pairwise(_first_rows(head.lstrip(), separator)[: 2 if in_prose else 10])
         if len(below) == len(row) > 1 and _are_names(row)
     ]

@@ -1,6 +1,5 @@
 """From a file's bytes to its text."""
 
-import codecs
 import gzip
 import io
 import logging
@@ -13,7 +12,6 @@ from evidenceqa.sources.files.entries import MOST_RECORD_CHARACTERS, Unreadable
 MOST_EXPANSION = 500
 _HEAD_BYTES = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
-NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
 
 # It logs text that it cannot decode, for which the user gets an error of ours.
 logging.getLogger("bs4").addHandler(logging.NullHandler())
@@ -56,19 +54,21 @@ def head_of(data: BinaryIO) -> bytes:
 
 
 def as_text(data: BinaryIO) -> io.TextIOWrapper:
+    """A byte that does not fit the file's encoding, such as half a character at a cut, becomes U+FFFD."""
     from bs4.dammit import UnicodeDammit
 
-    # The head may end in the middle of a character.
-    head = head_of(data).rstrip(_NOT_ASCII)
-    encoding = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"]).original_encoding
-    return io.TextIOWrapper(data, encoding or "utf-8", errors="evidenceqa.cut")
+    encoding = UnicodeDammit(_sample(data), user_encodings=["utf-8", "windows-1252"]).original_encoding
+    return io.TextIOWrapper(data, encoding or "utf-8", errors="replace")
 
 
-def _drop_cut_character(error: UnicodeError) -> tuple[str, int]:
-    """A file that is cut short may end in half a character, which should not cost the records before it."""
-    if isinstance(error, UnicodeDecodeError) and error.reason in ("unexpected end of data", "truncated data"):
-        return "", error.end
-    raise Unreadable(NOT_TEXT) from error
+def _sample(data: BinaryIO) -> bytes:
+    """The first block that is not all ASCII, since a whole file may not fit in memory.
 
-
-codecs.register_error("evidenceqa.cut", _drop_cut_character)
+    XML says what it is, which spares PubMed's large files, all in ASCII, a second unpacking.
+    """
+    while (block := data.read(_HEAD_BYTES)) and block.isascii() and not block.startswith(b"<?xml"):
+        pass
+    # A block may end in the middle of a character.
+    sample = (block + data.read(64)).rstrip(_NOT_ASCII)
+    data.seek(0)
+    return sample

@@ -10,13 +10,6 @@ from evidenceqa.sources.files.xml_records import Element, elements, text_of
 from evidenceqa.text.markup import PARAGRAPH, normalise
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation", "DeleteDocument")
-_LINKS = {
-    "RetractionIn": "retraction_in",
-    "RetractionOf": "retraction_of",
-    "ErratumIn": "erratum_in",
-    "ExpressionOfConcernIn": "concern_in",
-    "UpdateIn": "update_in",
-}
 _SINGLE = (
     *("PMID", "ArticleTitle", "VernacularTitle", "BookTitle", "Abstract", "PubDate", "ContributionDate"),
     *("MedlineTA", "ISOAbbreviation", "Title", "Language"),
@@ -48,7 +41,7 @@ def _trim(record: str) -> str:
 
 def _record(article: Element) -> Record | Flaw:
     first: dict[Any, Element] = {}
-    keywords, types, doi, accessions = [], [], "", ""
+    keywords, types, doi, invalid, accessions = [], [], "", "", ""
     authors: tuple[str, ...] = ()
     links: dict[str, Any] = {}
     for element in article.iter(_TAGS):
@@ -60,6 +53,9 @@ def _record(article: Element) -> Record | Flaw:
         elif tag == "ArticleId" or tag == "ELocationID":
             if not doi and (element.get("IdType") or element.get("EIdType")) == "doi" and _is_own(element):
                 doi = values.doi_in(element.text or "")
+                # The list of identifiers may repeat an invalid one, without the mark.
+                if element.get("ValidYN") == "N" or doi == invalid:
+                    doi, invalid = "", doi
         elif tag == "PublicationType":
             types.append(element.text or "")
         elif tag == "Keyword":
@@ -70,7 +66,7 @@ def _record(article: Element) -> Record | Flaw:
                 authors = _authors(element)
         elif tag == "AccessionNumber":
             accessions += f" {element.text}"
-        elif field := _LINKS.get(element.get("RefType", "")):
+        elif field := values.link_field(element.get("RefType", "")):
             cited = element.findtext("PMID") or element.findtext("RefSource") or "no citation given"
             links.setdefault(field, []).append(cited.strip())
     record = Record(

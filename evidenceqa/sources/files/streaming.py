@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,7 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Deletion, Flaw, Unreadable
 from evidenceqa.sources.files.formats import open_bytes
+from evidenceqa.sources.files.own_exports import is_saved_answer
 from evidenceqa.sources.files.report import Note
 
 PathName = str | os.PathLike[str]
@@ -31,8 +32,11 @@ def stream(path: PathName) -> Iterator[Record | Deletion | Note]:
             yield note_on(item, f"{name}, {place}") if isinstance(item, Flaw) else item
 
 
-def list_files(path: PathName) -> list[Path]:
-    """The file at a path, or those in a folder and its subfolders or under a pattern, sorted by name."""
+def list_files(path: PathName, skip: Callable[[Note], object] = lambda note: None) -> list[Path]:
+    """The file at a path, or those in a folder and its subfolders or under a pattern, sorted by name.
+
+    A saved answer among them is no evidence, so it is left out, and ``skip`` is told.
+    """
     if not os.fspath(path).strip():
         raise EvidenceError("The path is empty. Name a file of records, or a folder.")
     with refusing(os.fspath(path)):
@@ -41,10 +45,20 @@ def list_files(path: PathName) -> list[Path]:
             files = list(_walk(found))
             if not files:
                 raise Unreadable("the folder holds no files")
-            return files
+            return _less_answers(files, skip)
         # The shell on Windows, and a notebook anywhere, leave "*.ris" as it is.
         matches = [] if found.exists() else sorted(map(Path, glob.glob(str(found))))  # noqa: PTH207
-        return [match for match in matches if match.is_file()] or [found]
+        files = [match for match in matches if match.is_file()]
+        return _less_answers(files, skip) if files else [found]
+
+
+def _less_answers(files: list[Path], skip: Callable[[Note], object]) -> list[Path]:
+    answers = set(filter(is_saved_answer, files))
+    if len(answers) == len(files):
+        raise Unreadable("it holds only answers that evidenceqa saved, which are not evidence")
+    for answer in sorted(answers):
+        skip(Note("skipped", answer.name, "it is an answer that evidenceqa saved, which is not evidence"))
+    return [file for file in files if file not in answers]
 
 
 def open_file(path: Path) -> BinaryIO:

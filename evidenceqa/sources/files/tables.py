@@ -8,13 +8,14 @@ from typing import Literal, TextIO
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files import headers
-from evidenceqa.sources.files.entries import CUT_SHORT, MOST_RECORD_CHARACTERS, Entry, Flaw, lines
+from evidenceqa.sources.files.entries import CUT_SHORT, MOST_RECORD_CHARACTERS, Entry, Flaw, Unreadable, lines
 from evidenceqa.sources.files.fields import NAMED, drop_unfinished, make_record
 from evidenceqa.sources.files.headers import Row
 
 # Web of Science and many scripts write tabs and quote nothing, so that a cell may open with a quotation.
 _UNQUOTED = re.compile(r'(?:^|\t)"(?:[^"\t\n]|"")*+"[^\t\n]', re.M)
 _TOO_WIDE = Flaw("it has more cells than the header: put text that holds a separator in quotation marks")
+_HEADING = Flaw("it holds only a title, and was taken for the heading of the table below it")
 
 csv.field_size_limit(max(csv.field_size_limit(), MOST_RECORD_CHARACTERS))
 
@@ -26,12 +27,11 @@ def read_separated(text: TextIO) -> Iterator[Entry]:
     head = "".join(first)
     separator = headers.find_separator(head) or ","
     is_unquoted = separator == "\t" and (head.startswith("PT\t") or _UNQUOTED.search(head))
-    is_unfinished = False
+    line = ""
 
     def watched() -> Iterator[str]:
-        nonlocal is_unfinished
-        for line in chain(first, source):
-            is_unfinished = not line.endswith("\n")
+        nonlocal line
+        for line in chain(first, source):  # noqa: UP028
             yield line
 
     quoting: Literal[0, 3] = csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL
@@ -45,37 +45,65 @@ def read_separated(text: TextIO) -> Iterator[Entry]:
             except StopIteration:
                 return
             except csv.Error:
+                if headers.score(line.split(separator)[1:]):
+                    raise _run_together(f"line {reader.line_num}") from None
                 span = f"lines {start} to {reader.line_num}" if reader.line_num > start else f"line {start}"
                 yield Flaw(f"a quotation mark is stray, or the file is cut short, in {span}")
 
-    return read_rows(rows(), "row", lambda: is_unfinished)
+    return read_rows(rows(), "row", lambda: not line.endswith("\n"))
 
 
 def read_rows(
     rows: Iterable[Row | Flaw], place: str, is_unfinished: Callable[[], bool] = lambda: False
 ) -> Iterator[Entry]:
-    """The records under the header. ``is_unfinished`` tells whether the last line lacks its break."""
+    """The records under each header. ``is_unfinished`` tells whether the last line lacks its break."""
     rows = iter(rows)
     first = list(islice(rows, headers.MOST_ROWS_ABOVE + 1))
-    candidates = [[] if isinstance(row, Flaw) else row for row in first]
-    header = max(candidates, key=headers.score, default=[])
-    if not headers.score(header):
-        raise headers.unknown_columns(max(candidates, key=lambda row: sum(map(bool, row)), default=[]))
-    top = candidates.index(header) + 1
-    names = list(map(headers.column_name, header))
-    columns = {name: names.index(name) for name in names if name in headers.KNOWN}
-    if columns.keys().isdisjoint(NAMED["abstract"]):
-        yield (
-            f"{place} {top}",
-            Flaw(f"there is no Abstract column, only {headers.listed(header)}", lost=False),
-        )
+    top = _first_header([[] if isinstance(row, Flaw) else row for row in first])
+    header: Row = []
+    columns: dict[str, int] = {}
+    # Rows with nothing but a title, which may be the heading of a second table.
+    doubtful: list[Entry] = []
     for number, (row, following) in enumerate(pairwise(chain(first[top:], rows, [None])), top + 1):
+        where = f"{place} {number}"
         if isinstance(row, Flaw):
-            yield f"{place} {number}", row
-        elif row and row != header and any(map(str.strip, row)):
+            yield where, row
+        elif row and (not header or row == header or headers.is_header(row)):
+            yield from ((at, _HEADING) for at, _ in doubtful)
+            header, doubtful = row, []
+            names = list(map(headers.column_name, header))
+            columns = {name: names.index(name) for name in names if name in headers.KNOWN}
+            if columns.keys().isdisjoint(NAMED["abstract"]):
+                yield where, Flaw(f"there is no Abstract column, only {headers.listed(header)}", lost=False)
+        elif row and any(map(str.strip, row)):
+            if len(row) > len(header) and headers.score(row[len(header) :]):
+                raise _run_together(where)
             is_cut = following is None and len(row) < len(header) and is_unfinished()
             for item in _row(row, len(header), columns, is_cut):
-                yield f"{place} {number}", item
+                if len(columns) > 2 and len(doubtful) < headers.MOST_ROWS_ABOVE and _is_bare_title(item):
+                    doubtful.append((where, item))
+                else:
+                    yield from doubtful
+                    doubtful = []
+                    yield where, item
+    yield from doubtful
+
+
+def _first_header(rows: list[Row]) -> int:
+    best = next(filter(headers.is_header, rows), None) or max(rows, key=headers.score, default=[])
+    if not headers.score(best):
+        raise headers.unknown_columns(max(rows, key=lambda row: sum(map(bool, row)), default=[]))
+    return rows.index(best)
+
+
+def _is_bare_title(item: Record | Flaw) -> bool:
+    return isinstance(item, Record) and not (
+        item.abstract or item.pmid or item.doi or item.year or item.authors
+    )
+
+
+def _run_together(where: str) -> Unreadable:
+    return Unreadable(f"a second table's header runs on from a record in {where}. Put a line break before it")
 
 
 def _row(row: Row, width: int, columns: dict[str, int], is_cut: bool) -> Iterator[Record | Flaw]:

@@ -1,4 +1,10 @@
-"""The formats with a tag at the start of each line: MEDLINE, RIS and Web of Science."""
+"""The formats with a tag at the start of each field: MEDLINE, RIS, Web of Science, EndNote, RefWorks, Ovid.
+
+Bio.Medline and rispy are not used, since each misreads real exports. In PubMed's export of PMID 33990610,
+Bio.Medline parts the wrapped EIN line into two links, so the citation loses its PMID; RIN wraps alike. rispy
+keeps only the first of a repeated AB, M3 or DB (Embase.com repeats DB in most records), drops a last record
+that has no ER without a word, and holds the whole file in memory.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +12,7 @@ from typing import TextIO
 
 from evidenceqa.sources.files.entries import CUT_SHORT, Entry, pieces
 from evidenceqa.sources.files.fields import LAYOUTS, Found, Layout, drop_unfinished, make_record, tags_of
+from evidenceqa.sources.files.values import TABLES
 
 _MEDLINE, _RIS, _WEB_OF_SCIENCE = LAYOUTS["medline"], LAYOUTS["ris"], LAYOUTS["web_of_science"]
 
@@ -26,6 +33,20 @@ _BETWEEN_RIS_RECORDS = re.compile(r"\n(?:Record #\d+ of \d+|Link to the Ovid|\d+
 _WEB_OF_SCIENCE_OPENING = re.compile(r"\n(?i:PT) [A-Za-z]")
 _WEB_OF_SCIENCE_FIELD = re.compile(rf"\n({'|'.join(sorted(tags_of(_WEB_OF_SCIENCE)))}) (.*(?:\n++[ \t].*)*+)")
 _WEB_OF_SCIENCE_END = re.compile(r"\nER\b")
+
+_ENDNOTE_OPENING = re.compile(r"\n%0 ")
+_ENDNOTE_FIELD = re.compile(r"\n%(\S) (.*(?:\n(?!%\S(?!\S)).*)*+)")
+
+_REFWORKS_OPENING = re.compile(r"\nRT (?=[A-Z][a-z])")
+_REFWORKS_TAG = TABLES["patterns"]["refworks_tag"]
+_REFWORKS_FIELD = re.compile(rf"\n({_REFWORKS_TAG}) (.*(?:\n(?!(?:{_REFWORKS_TAG})(?!\S)).*)*+)")
+
+_OVID_OPENING = re.compile(r"\n<\d{1,7}\.? ?>")
+# A tag and a dash, or a name on a line of its own. Either way, the value's lines are indented.
+_OVID_FIELD = re.compile(r"\n(?:([A-Z]{2,4}) {0,3}- |([A-Z][^\n:]{1,60}+):? ?)(.*(?:\n++[ \t].*)*+)")
+_OVID_TAGS = {name: tag for tag, names in TABLES["ovid_fields"].items() for name in names}
+_OVID_DATABASE = re.compile(r"\nDatabases?(?:\(s\))?: *(.+)")
+_OVID_ITEM = re.compile(r"(?<=\.) {2,}|\n")
 
 _DASHED_TAG = re.compile(r"\n(?:[a-z]{4}|[a-z]{3} |[a-z][a-z0-9] {1,3})(?=-(?!\S))", re.I)
 _BARE_TAG = re.compile(r"\n[a-z]{2}\b", re.I)
@@ -73,6 +94,63 @@ def read_web_of_science(text: TextIO) -> Iterator[Entry]:
             ]
             is_cut = is_last and not _WEB_OF_SCIENCE_END.search(piece)
             yield from _entries(line, fields, _WEB_OF_SCIENCE, piece if is_cut else "")
+
+
+def read_endnote_tagged(text: TextIO) -> Iterator[Entry]:
+    return _read_as_ris(text, _ENDNOTE_OPENING, _ENDNOTE_FIELD, TABLES["endnote_tags"])
+
+
+def read_refworks(text: TextIO) -> Iterator[Entry]:
+    return _read_as_ris(text, _REFWORKS_OPENING, _REFWORKS_FIELD, TABLES["refworks_tags"])
+
+
+def _read_as_ris(
+    text: TextIO, opening: re.Pattern[str], field: re.Pattern[str], tags: dict[str, str]
+) -> Iterator[Entry]:
+    for line, piece, is_last in _numbered(text, opening):
+        if opening.match(piece):
+            fields = [(tags[tag], value) for tag, value in field.findall(piece) if tag in tags]
+            yield from _entries(line, fields, _RIS, piece if is_last and _breaks_off(fields, piece) else "")
+
+
+def read_ovid(text: TextIO) -> Iterator[Entry]:
+    """Ovid's text with named fields, and its "Reprint/Medlars", "EndNote" and "Citavi" text with tags."""
+    database: list[tuple[str, str]] = []
+    for line, piece, is_last in _numbered(text, _OVID_OPENING):
+        if _OVID_OPENING.match(piece):
+            fields = [
+                field
+                for tag, name, value in _OVID_FIELD.findall(piece)
+                if (known := _OVID_TAGS.get(tag or name.strip()))
+                for field in _ovid_fields(known, value.strip())
+            ]
+            fields = fields if any(tag == "DB" for tag, _ in fields) else database + fields
+            yield from _entries(line, fields, _RIS, piece if is_last and _breaks_off(fields, piece) else "")
+        # The search's history, above its records, names the database.
+        if named := _OVID_DATABASE.search(piece):
+            database = [("DB", named[1])]
+
+
+def _ovid_fields(tag: str, value: str) -> list[tuple[str, str]]:
+    if tag == "SO":
+        # "Journal. 12(3):1999-2004, 2021 Mar." The pages may look like years.
+        journal, _, rest = " ".join(value.split()).partition(". ")
+        return [("JO", journal), ("DA", rest.rpartition(", ")[2])]
+    if tag == "PT":
+        return [(tag, item.strip(" .")) for item in _OVID_ITEM.split(value)]
+    if tag in ("AU", "A1"):
+        return [(tag, _OVID_ITEM.sub(";", value))]
+    return [(tag, value.rstrip(".") if tag in ("LA", "AN") else value)]
+
+
+def _breaks_off(fields: list[tuple[str, str]], piece: str) -> bool:
+    """Where nothing closes a record, only an abstract that stops in mid-sentence shows a cut."""
+    return (
+        bool(fields)
+        and fields[-1][0] == "AB"
+        and piece[-1] not in "\n.?!)]"
+        and _breaks_off_in(fields[-1], piece, _RIS)
+    )
 
 
 def _numbered(

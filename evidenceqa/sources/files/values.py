@@ -13,15 +13,54 @@ _PLACEHOLDER = re.compile(TABLES["patterns"]["placeholder"], re.I)
 _LONGEST_PLACEHOLDER = 100
 _REGISTRY_ID = re.compile(TABLES["patterns"]["registry_id"])
 _PMID = re.compile(
-    r"(?:pmid|pubmed|medline|(?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/)?"
-    r"[:\s]{0,9}([1-9]\d{0,8})(?:\.0+)?/?",
+    r"(?:pmid|pubmed|medline|nlm|"
+    r"(?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/(?:\?term=)?)?"
+    r"[:\s]{0,9}([1-9]\d{0,8})(?:\.0+)?/?(?: ?\[(?:pmid|http\S+)\])?",
     re.I | re.A,
 )
+_LINKED_PMID = re.compile(TABLES["patterns"]["linked_pmid"])
+_GROUP = re.compile(TABLES["patterns"]["group"], re.I)
+_TRUE = re.compile(TABLES["patterns"]["true"], re.I)
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
+_SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|2nd|3rd)\.?$")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3}){1,2}(?:[.,]00?)?")
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?=(?:\d{4})?(?!\d))")
 _DOTTED_INITIALS = re.compile(r"(.{1,80}?) ((?:\w\.[ -]?){1,4})")
 _GIVEN_NAME = re.compile(r"[^\W\d]+")
+
+
+RETRACTED = "Retracted Publication"
+
+
+@lru_cache(maxsize=4096)
+def plain_name(name: str) -> str:
+    """A name with only its letters and digits, in lower case."""
+    return "".join(filter(str.isalnum, name)).lower()
+
+
+_LINK_FIELDS = {plain_name(label): field for label, field in TABLES["links"].items()}
+_TYPES = {
+    plain_name(name): usual
+    for usual, names in TABLES["publication_types"].items()
+    for name in (usual, *names)
+}
+
+
+def link_field(label: str) -> str:
+    """The record's field for a link such as "RetractionIn" or "Erratum in", if it has one."""
+    return _LINK_FIELDS.get(plain_name(label), "")
+
+
+@lru_cache(maxsize=1024)
+def known_type(name: str) -> str:
+    """PubMed's name for a publication type that vendors spell in several ways, if this is one."""
+    is_retracted = re.search(r"(?i)(?:^|[,/|] ?)retracted\b(?! and)", name)
+    return RETRACTED if is_retracted else _TYPES.get(plain_name(name), "")
+
+
+def is_true(value: str) -> bool:
+    return bool(_TRUE.fullmatch(value.strip()))
 
 
 def abstract_in(value: str) -> str:
@@ -39,6 +78,14 @@ def pmid_in(value: str) -> str:
         value = re.sub(r"[.,]00?$|\D", "", value)
     match = _PMID.fullmatch(value)
     return match[1] if match else ""
+
+
+def pmid_in_address(address: str) -> str:
+    """The PMID in a link to PubMed or to a vendor's copy of it."""
+    if "ncbi.nlm.nih.gov" in address and (pmid := pmid_in(address)):
+        return pmid
+    match = _LINKED_PMID.search(address)
+    return pmid_in("".join(match.groups(""))) if match else ""
 
 
 def doi_in(value: str) -> str:
@@ -74,12 +121,36 @@ def author_name(value: str) -> str:
     ('Author AB', 'Author AB', 'Author AB')
     """
     if "," in value:
+        # EndNote marks a group by a comma at the end of its name, or by doubling the first.
+        if value[-1] == "," or ",," in value:
+            return value.rstrip(",").replace(",,", ",")
+        if "(" in value or "[" in value:  # an address, or a role
+            return author_name(bare) if (bare := _ASIDE.sub("", value).strip()) != value else value
         surname, given = value.split(",")[:2]
     elif "." in value and (match := _DOTTED_INITIALS.fullmatch(value)):
         surname, given = match.groups()
     else:
         return value.rstrip(".")
     return f"{surname} {_initials(given[:100])}".strip()
+
+
+def is_group(name: str) -> bool:
+    return bool(_GROUP.search(name))
+
+
+def surname_first(name: str) -> str:
+    """A name that opens with the given names, in the order that ``author_name`` takes.
+
+    >>> surname_first("Ann B. van der Author"), surname_first("Author AB"), surname_first("The Rest Group")
+    ('van der Author, Ann B.', 'Author AB', 'The Rest Group')
+    """
+    *given, surname = _SUFFIX.sub("", name).split() or [""]
+    is_initials = surname.endswith(".") or (surname.isupper() and len(surname) < 4)
+    if "," in name or is_initials or not given or is_group(name):
+        return name
+    while given and given[-1].islower():
+        surname = f"{given.pop()} {surname}"
+    return f"{surname}, {' '.join(given)}" if given else name
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ Element: TypeAlias = etree._Element
 
 _MATHML = "{http://www.w3.org/1998/Math/MathML}"
 _MATH_LAYOUTS = {"msup": "{}^{}", "mfrac": "{}/{}", "msubsup": "{}{}^{}", "mover": "{}"}
+_ROOT = re.compile(r"<[A-Za-z]")
 _CLOSING = re.compile(r"</[\w:]{1,40}>|/>")
 
 
@@ -31,12 +32,12 @@ def elements(
     """Each element with one of these tags, and its place. ``trim`` cuts out what need not be parsed."""
     parser = safe_parser()
     opening = re.compile(rf"<({'|'.join(tags)})(?=[\s>])")
-    number, outside, in_comment = 0, "", False
+    number, outside, in_comment, has_root = 0, "", False, False
     for piece in pieces(text, opening):
         if not (match := opening.match(piece)):
             if "<!ENTITY" in piece:
                 raise Unreadable("it declares XML entities, which are never expanded. Export the file again")
-            outside = piece
+            outside, has_root = piece, bool(_ROOT.search(piece))
         else:
             record, closing, outside = piece.rpartition(f"</{match[1]}>")
             if not in_comment:
@@ -45,7 +46,7 @@ def elements(
                 yield f"record {number}", found
         if "--" in outside:
             in_comment = outside.rfind("<!--") > outside.rfind("-->")
-    if not _CLOSING.search(outside) and not opening.match(outside):
+    if has_root and not _CLOSING.search(outside) and not opening.match(outside):
         yield f"after record {number}", Flaw("the file is cut short, so records may be missing", lost=False)
 
 
