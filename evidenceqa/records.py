@@ -7,17 +7,8 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.text.markup import normalise
 
 _TEXTS = ("abstract", "title", "pmid", "doi", "journal", "language")
-_LISTS = (
-    "authors",
-    "publication_types",
-    "keywords",
-    "registry_ids",
-    "retraction_in",
-    "retraction_of",
-    "erratum_in",
-    "concern_in",
-    "update_in",
-)
+LINKS = ("retraction_in", "retraction_of", "erratum_in", "concern_in", "update_in")
+_LISTS = ("authors", "publication_types", "keywords", "registry_ids", *LINKS)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True, repr=False)

@@ -112,14 +112,15 @@ def _check_destination(out: Path, paths: tuple[str, ...]) -> None:
     """Before the search, so that a slip costs no waiting."""
     from evidenceqa import exports
     from evidenceqa.sources.files import list_files
+    from evidenceqa.writing import spare_sources
 
     exports.find_format(out)
     target = out.expanduser().resolve()
     if not target.parent.is_dir():
         raise EvidenceError(f"Cannot write {out}: its folder does not exist.")
-    may_be_source = target.exists() and target.suffix.lower() in (".csv", ".json", ".ris")
-    if may_be_source and any(target == file.resolve() for path in paths for file in list_files(path)):
-        raise EvidenceError(f"{out} is one of the sources, and would be overwritten. Choose another name.")
+    # In a folder, an earlier answer may lie among the sources. Saving tells them apart.
+    named = (path for path in paths if not Path(path).expanduser().is_dir())
+    spare_sources(out, (file for path in named for file in list_files(path)))
 
 
 def _show_progress(stage: str, done: int, total: int) -> None:

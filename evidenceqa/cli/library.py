@@ -1,10 +1,15 @@
 """``evidenceqa library``: add, search, info and remove."""
 
 import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
 _MOST_NOTES_SHOWN = 10
+_INTERRUPTED = 130  # the shell's status for Ctrl-C
 _library_path = click.argument("path", metavar="LIBRARY")
 
 
@@ -30,8 +35,8 @@ def add(path: str, files: tuple[str, ...], analyze: bool, jobs: int | None, sche
 
     if not files and not analyze:
         raise click.UsageError("Name the library and then the files to add, as in: trials.db pubmed.nbib")
-    opened = Library(path, create=bool(files))
-    with tqdm(desc="Loading", unit=" records", disable=None, leave=False) as bar:
+    with _tidily(path), tqdm(desc="Loading", unit=" records", disable=None, leave=False) as bar:
+        opened = Library(path, create=bool(files))
 
         def show(stage: str, done: int, total: int) -> None:
             if (total or None) != bar.total:
@@ -47,6 +52,24 @@ def add(path: str, files: tuple[str, ...], analyze: bool, jobs: int | None, sche
     click.echo(f"{added} The library holds {len(opened):,}.")
 
 
+@contextmanager
+def _tidily(path: str) -> Iterator[None]:
+    """A run that fails or is stopped before it has stored anything leaves no new, empty library."""
+    from evidenceqa.sources.library.database import remove_if_unused
+
+    file = Path(path).expanduser().absolute()
+    is_new = not os.path.exists(file)  # noqa: PTH110 (Path.exists raises on a name that is too long)
+    try:
+        yield
+    except BaseException as error:
+        if is_new:
+            remove_if_unused(file)
+        if isinstance(error, KeyboardInterrupt):
+            click.echo("Stopped. What was stored is whole, and the same command resumes.", err=True)
+            raise click.exceptions.Exit(_INTERRUPTED) from error
+        raise
+
+
 @library.command()
 @_library_path
 @click.argument("question", nargs=-1, required=True)
@@ -55,15 +78,14 @@ def add(path: str, files: tuple[str, ...], analyze: bool, jobs: int | None, sche
 def search(path: str, question: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List the records of LIBRARY that match QUESTION, best first: PMID, year and title."""
     from evidenceqa.reading.library import Library
+    from evidenceqa.standing import is_retracted
 
     records = Library(path, create=False).search(" ".join(question), limit)
     if as_json:
         click.echo(json.dumps([record.to_dict() for record in records], indent=1))
         return
     for record in records:
-        marks = (
-            "[Retracted] " * bool(record.retraction_in) + "[Model-written paraphrase] " * record.paraphrase
-        )
+        marks = "[Retracted] " * is_retracted(record) + "[Model-written paraphrase] " * record.paraphrase
         title = record.title or " ".join(record.abstract[:100].split())
         click.echo(f"{record.pmid or '-':>8}  {record.year or '-':>4}  {marks}{title}")
     if not records:

@@ -15,8 +15,10 @@ MODELS = (
     "hedges",
     "parts",
     "reader",
+    "bearing",
     "topicality",
 )
+_DEFAULT_FOLDER = Path("trained-models")
 
 
 @click.command()
@@ -24,17 +26,19 @@ MODELS = (
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    help="The folder to write to. By default the installed models are replaced.",
+    help=f"The folder to write to.  [default: {_DEFAULT_FOLDER}]",
 )
+@click.option("--install", is_flag=True, help="Replace the installed models, each as it is finished.")
 @click.option(
     "--start",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A trained reader's folder. Only the reader's last stage then runs, which needs no GPU.",
 )
-def train(names: tuple[str, ...], out: Path | None, start: Path | None) -> None:
+def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path | None) -> None:
     """Rebuild the shipped models: all of them, or those named.
 
     The texts are downloaded once. "reader" needs the train extra, and uses a GPU if there is one.
+    A model that builds on another uses the installed one.
     """
     import logging
     import tempfile
@@ -43,9 +47,11 @@ def train(names: tuple[str, ...], out: Path | None, start: Path | None) -> None:
     from evidenceqa import locations
     from evidenceqa.errors import EvidenceError
 
+    if install and out:
+        raise click.UsageError("Give --out or --install, not both.")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("evidenceqa").setLevel(logging.INFO)
-    folder = out or locations.MODELS
+    folder = locations.MODELS if install else out or _DEFAULT_FOLDER
     for name in MODELS:
         if names and name not in names:
             continue
@@ -65,3 +71,5 @@ def train(names: tuple[str, ...], out: Path | None, start: Path | None) -> None:
                 f"Cannot write to {folder}: {error.strerror}. Choose another with --out."
             ) from error
     click.echo(f"The models are in {folder}")
+    if not (install or out):
+        click.echo(f"To use them, copy them into {locations.MODELS}, or train with --install.")

@@ -1,14 +1,17 @@
 """The formats that an answer is saved in."""
 
 import os
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from evidenceqa.answer.model import Answer
 from evidenceqa.errors import EvidenceError
+from evidenceqa.records import Record
+from evidenceqa.sources.files import stream
 from evidenceqa.views.wording import printable
-from evidenceqa.writing import write_whole
+from evidenceqa.writing import spare_sources, write_whole
 
 
 class Format(NamedTuple):
@@ -44,5 +47,25 @@ def export(answer: Answer, name: str | os.PathLike[str]) -> bytes:
 
 
 def save(answer: Answer, path: str | os.PathLike[str]) -> Path:
-    """Write the answer in the format that ``path`` ends in. A failure leaves an existing file whole."""
+    """Write the answer in the format that ``path`` ends in, but never over a file that it came from.
+
+    A failure leaves an existing file whole.
+    """
+    find_format(path)
+    file = Path(path).expanduser()
+    spare_sources(path, [file] if _holds_its_records(file, answer) else answer.search.paths)
     return write_whole(path, export(answer, path))
+
+
+def _holds_its_records(file: Path, answer: Answer) -> bool:
+    """Records that came in a plain list, or from a saved answer, no longer say which file was theirs."""
+    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return False
+    records = [*(card.record for card in answer.studies), *(record for record, _ in answer.screened_out)]
+    abstracts = {record.abstract for record in records if record.abstract}
+    with suppress(EvidenceError, OSError):
+        if any(isinstance(item, Record) and item.abstract in abstracts for item in stream(file)):
+            # Every export names the program in its methods, and may be saved again.
+            with file.open("rb") as data:
+                return not any(b"evidenceqa" in line for line in data)
+    return False

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from evidenceqa.reading.analysis import read_studies, reading_of
 from evidenceqa.reading.reader.reading import Reading
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
+from evidenceqa.sources.files.merging import merge
 from evidenceqa.sources.library import changes, readings
 from evidenceqa.sources.library.database import FORMAT, connect, create_if_absent, snapshot, writing
 from evidenceqa.sources.library.loading import Added, Loader, Progress
-from evidenceqa.sources.library.rows import select_records
+from evidenceqa.sources.library.retractions import with_retractions
+from evidenceqa.sources.library.rows import namesakes, select_records, to_record, to_row
 from evidenceqa.sources.library.segments import StoredIndex
 from evidenceqa.sources.library.workers import Workers, hire
 from evidenceqa.sources.retrieval.ranking import rank
@@ -72,7 +75,7 @@ class Library:
     ) -> Added:
         """Add records, files and folders, or whatever else ``evidenceqa.read`` takes, in order.
 
-        A later record replaces an earlier one with its PMID, and PubMed's deletions are applied. Adding again
+        Copies merge as they do in ``evidenceqa.read``, and PubMed's deletions are applied. Adding again
         changes nothing, and resumes what was interrupted. ``analyze=True`` also reads every unread record of
         the library. The work runs on ``jobs`` processes (by default, one for each core), or on the Dask
         cluster at ``scheduler``. ``progress(stage, done, total)`` gets a total of 0 where that is unknown.
@@ -102,6 +105,15 @@ class Library:
         """The record with this PMID, if there is one."""
         with connect(self.path) as connection:
             return next(iter(select_records(connection, "pmid = ?", str(pmid).strip()).values()), None)
+
+    def complete(self, records: Sequence[Record]) -> list[Record]:
+        """These records, each merged with the library's copy and marked if it is known to be retracted."""
+        merged = []
+        with snapshot(self.path) as connection:
+            for record in records:
+                held = [to_record(copy) for _, _, copy in namesakes(connection, to_row(record))]
+                merged.append(merge([record, *held])[0][0])
+            return with_retractions(connection, merged)
 
     def analyze(self, records: Sequence[Record]) -> list[list[Sentence]]:
         """As ``evidenceqa.analyze``, but from stored readings where there are any. New ones are stored."""
@@ -158,16 +170,17 @@ class Library:
         with connect(self.path) as connection:
             total = readings.count_unread(connection, signature)
             jobs = readings.unread_records(connection, signature, _ABSTRACTS_A_JOB)
-            for used, read in workers.map(_read, jobs, lambda _: total <= _ABSTRACTS_A_JOB):
-                if used != signature:
-                    raise EvidenceError(
-                        "A worker has other models than this machine. Install one evidenceqa on all."
-                    )
-                with writing(connection):
-                    readings.keep_readings(connection, read, signature)
-                done += len(read)
-                if progress:
-                    progress("Analysing", done, total)
+            with closing(workers.map(_read, jobs, lambda _: total <= _ABSTRACTS_A_JOB)) as results:
+                for used, read in results:
+                    if used != signature:
+                        raise EvidenceError(
+                            "A worker has other models than this machine. Install one evidenceqa on all."
+                        )
+                    with writing(connection):
+                        readings.keep_readings(connection, read, signature)
+                    done += len(read)
+                    if progress:
+                        progress("Analysing", done, total)
         return done
 
 

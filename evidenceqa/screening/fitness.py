@@ -1,8 +1,8 @@
 """Records that are evidence for no question."""
 
 from evidenceqa.reading.analysis import LONGEST
-from evidenceqa.reading.standing import read_standing
 from evidenceqa.records import Record
+from evidenceqa.standing import is_notice, is_retracted
 from evidenceqa.text.language import is_english
 from evidenceqa.text.sentences import split_sentences
 
@@ -16,10 +16,9 @@ def unfit(record: Record) -> str:
     """Why a record is left out unread, whatever is asked, or "" where it is not."""
     if len(record.abstract) > LONGEST:
         return f"too long to be an abstract (over {LONGEST:,} characters)"
-    standing = read_standing(record)
-    if standing.notice:
+    if is_notice(record):
         return "a notice about another paper, such as a retraction notice"
-    if standing.retracted:
+    if is_retracted(record):
         return "retracted"
     if not split_sentences(record.abstract):
         return "no abstract"

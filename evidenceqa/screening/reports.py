@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from evidenceqa.reading.standing import read_standing
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
+from evidenceqa.sources.files.merging import are_copies, doi_key
+from evidenceqa.standing import read_standing
+from evidenceqa.text.authors import Name, count_shared, read_names
 
 # Numbers that two unrelated abstracts seldom share: not doses, years, weeks or the usual p-values.
 _FIGURE = re.compile(r"(?<![\d.])(?!0\.0+[15]\b|(?:19|20)\d\d\b)(?:\d+\.\d+|\d{2,}[1-9])(?![\d.]*\d| ?mg)")
@@ -17,7 +19,9 @@ class _Marks(NamedTuple):
     record: Record
     review: bool
     registry_ids: frozenset[str]
-    authors: frozenset[str]
+    doi: str
+    authors: list[Name]
+    families: frozenset[str]
     size: int
     studies: int
     figures: frozenset[str]
@@ -38,9 +42,10 @@ def group_reports(studies: Sequence[Study]) -> list[list[int]]:
 
 
 def _one_study(one: _Marks, other: _Marks) -> bool:
-    """Whether two records share a PMID or a registry id, or else their authors, size and figures."""
+    """Whether two records are copies or share a registry id, or else their authors, size and figures."""
     first, second = one.record, other.record
-    if first.abstract == second.abstract or (first.pmid and first.pmid == second.pmid):
+    same_name = first.pmid == second.pmid != "" or one.doi == other.doi != ""
+    if first.abstract == second.abstract or (same_name and are_copies(first, second)):
         return True
     if second.pmid in first.update_in or first.pmid in second.update_in:
         return True
@@ -55,22 +60,28 @@ def _one_study(one: _Marks, other: _Marks) -> bool:
     shared = len(one.figures & other.figures)
     overlap = shared / max(1, min(len(one.figures), len(other.figures)))
     same_size = one.size > 0 and one.size == other.size
-    if not one.authors & other.authors:
+    colleagues = count_shared(one.authors, other.authors) if one.families & other.families else 0
+    if not colleagues:
         return not (one.authors and other.authors) and same_size and shared >= 4 and overlap >= 0.6
     if one.review and (
         one.title == other.title != "" or (one.studies >= 10 and one.studies == other.studies)
     ):
         return True
-    return (same_size and (shared >= 2 or one.size > 500)) or (shared >= 5 and overlap >= 0.6)
+    # Many trials aim at a round number, and many people share a name.
+    same_team = 2 * colleagues >= min(len(one.authors), len(other.authors))
+    telling_size = one.size > 500 and (one.size % 10 > 0 or same_team)
+    return (same_size and (shared >= 2 or telling_size)) or (shared >= 5 and overlap >= 0.6)
 
 
 def _marks(study: Study) -> _Marks:
-    record = study.record
+    record, authors = study.record, read_names(study.record.authors)
     return _Marks(
         record=record,
         review=study.review,
         registry_ids=frozenset(read_standing(record).registry_ids),
-        authors=frozenset(re.split(r"[ ,]", name.lower())[0] for name in record.authors),
+        doi=doi_key(record),
+        authors=authors,
+        families=frozenset(name.family for name in authors),
         size=study.size or 0,
         studies=study.studies or 0,
         figures=frozenset(_FIGURE.findall(_THOUSANDS.sub("", record.abstract))),

@@ -13,6 +13,8 @@ from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
 from evidenceqa.selection.budget import check_length, choose_by_ratio, choose_by_words
 from evidenceqa.selection.scoring import model_digest, score_records
+from evidenceqa.sources.files.retractions import mark_retracted
+from evidenceqa.standing import read_standing
 
 _DEFAULT_RATIO = 0.2
 
@@ -72,7 +74,7 @@ def summarize(
     Choosing needs no reader: a sentence is labelled when one of its labels is first used.
     """
     check_length(ratio, words)
-    pool, scores = score_records(question, _as_records(records), method)
+    pool, scores = score_records(question, mark_retracted(_as_records(records)), method)
     if words is None:
         ratio = ratio or _DEFAULT_RATIO
         chosen, length = choose_by_ratio(scores, ratio), f"ratio:{float(ratio):g}"
@@ -107,9 +109,11 @@ def _as_records(records: object) -> list[Record]:
 
 
 def _source(record: Record) -> str:
+    standing = read_standing(record)
     warnings = {
-        "RETRACTED": record.retraction_in or "Retracted Publication" in record.publication_types,
-        "expression of concern": record.concern_in,
+        "RETRACTED": standing.retracted and not standing.notice,
+        "a notice about another paper": standing.notice,
+        "expression of concern": standing.concern,
         "model-written paraphrase for demonstration": record.paraphrase,
     }
     details = [record.year, record.pmid and f"PMID {record.pmid}", *filter(warnings.get, warnings)]

@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import replace
 
 import pytest
@@ -55,12 +56,22 @@ def test_an_update_is_applied_again_after_an_earlier_file_arrives(library, tmp_p
     assert [record.title for record in library] == ["Revised"]
 
 
+def test_adding_a_file_again_repairs_what_release_0_1_0_lost(library, tmp_path):
+    file = pubmed_file(tmp_path / "export.xml", [trial(1)])
+    library.add(trial(1, abstract="See the full text."))
+    run_sql(library, f"INSERT INTO files VALUES ('{hashlib.sha256(file.read_bytes()).hexdigest()}')")
+    assert library.add(file).updated == 1
+    assert library.get(1).abstract == trial(1).abstract
+
+
 def test_a_file_that_changed_under_its_name_is_loaded_again(library, tmp_path):
     library.add(pubmed_file(tmp_path / "export.xml", [trial(1)]))
     assert library.add(pubmed_file(tmp_path / "export.xml", [trial(2)])).added == 1
 
 
-@pytest.mark.parametrize("abstract", ["", "We enrolled 1 adults with", "We enrolled 1..."])
+@pytest.mark.parametrize(
+    "abstract", ["", "We enrolled 1 adults with", "We enrolled 1...", "See the full text."]
+)
 def test_a_thinner_export_erases_neither_abstract_nor_retraction(library, abstract):
     library.add(trial(1, retraction_in=("9",), publication_types=("Retracted Publication",)))
     library.add(trial(1, abstract=abstract, publication_types=("Journal Article",), journal="New"))

@@ -1,6 +1,10 @@
 import itertools
+import tempfile
+from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sample_exports import TEXTS
 
 import evidenceqa as eq
@@ -10,6 +14,28 @@ from evidenceqa.sources.files import Upload
 TITLE = "Rest for sprains"
 LONG = "Pain fell with rest in forty adults who had sprained an ankle. " * 4
 OTHER = "Ice made no difference to swelling among children seen after one week. " * 4
+WHOLE = (
+    "METHODS: We randomly assigned 412 adults who had sprained an ankle to rest or to early walking, at nine "
+    "clinics. RESULTS: Pain at one week was 12.5 points lower with rest than with walking. Swelling did not "
+    "differ between the groups. CONCLUSIONS: Rest eased pain, but two people who rested had a clot."
+)
+
+
+@pytest.fixture(params=["files", "library"])
+def merged(request, tmp_path):
+    """What is left of some records, which must be the same in memory and in a library."""
+
+    def in_library(*records):
+        library = eq.Library(tempfile.mkdtemp(dir=tmp_path) + "/trials.db")
+        for record in records:
+            library.add(record)
+        return list(library)
+
+    return in_library if request.param == "library" else lambda *records: list(eq.read(records))
+
+
+def poster(title, abstract, *authors):
+    return Record(doi="10.1000/suppl", title=title, abstract=abstract, authors=authors)
 
 
 @pytest.mark.parametrize(
@@ -26,11 +52,28 @@ OTHER = "Ice made no difference to swelling among children seen after one week. 
             Record(title=TITLE, year=2020, abstract=LONG, pmid=1),
         ),
         (Record(abstract=LONG), Record(abstract=LONG)),
+        (Record(title=TITLE, year=2020), Record(title=f"RETRACTED ARTICLE: {TITLE}", year=2020)),
+        (poster(TITLE, LONG, "Author AB"), poster("[Ruhe bei Verstauchung]", "", "Author, Ann")),
+        (poster(TITLE, LONG, "Author AB"), poster(f"P-12 {TITLE}", LONG, "The Sprain Group")),
+        *(
+            (
+                Record(title=TITLE, year=2020, authors=["van Author AB"]),
+                Record(title=TITLE, year=2020, authors=[name]),
+            )
+            for name in (
+                "Van Author, Ann B.",
+                "Ann van Author",
+                "A. B. van Author",
+                "VAN AUTHOR A",
+                "Author Ann",
+                "Anon.",
+            )
+        ),
     ],
 )
-def test_copies_merge(first, second):
-    assert len(eq.read(first, second)) == 1
-    assert list(eq.read(first, second, deduplicate=False)) == [first, second]
+def test_copies_merge(merged, first, second):
+    assert len(merged(first, second)) == len(merged(second, first)) == 1
+    assert len(eq.read(first, second, deduplicate=False)) == 2
 
 
 @pytest.mark.parametrize(
@@ -48,20 +91,91 @@ def test_copies_merge(first, second):
             Record(doi="10.1000/suppl", title="Ice in children", authors=["Writer B"]),
         ),
         (Record(pmid=1, abstract=LONG), Record(pmid=1, abstract=OTHER, paraphrase=True)),
+        (poster(TITLE, LONG, "Author AB"), poster("Ice in children", OTHER, "Writer AB")),
+        (poster(TITLE, LONG, "van Author A"), poster("Ice in children", OTHER, "van Writer A")),
+        (poster(TITLE, LONG, "Author AB"), poster("Ice in children", OTHER, "Author AB")),
+        (poster(TITLE, LONG), poster("Ice in children", OTHER)),
+        (poster(TITLE, LONG), poster("Ice in children", "")),
+        (poster("A trial of rest in adults", LONG), poster("A trial of ice in adults", OTHER)),
+        (poster("", LONG, "Author AB"), poster("", OTHER, "Author AB")),
+        *(
+            (Record(title=TITLE, year=2020, authors=[one]), Record(title=TITLE, year=2020, authors=[other]))
+            for one, other in [
+                ("Author AB", "Writer AB"),
+                ("de la Author M", "de la Writer M"),
+                ("Ann Author", "Ann Writer"),
+                ("Author X", "Author Y"),
+                ("Rest Study Group", "Ice Study Group"),
+            ]
+        ),
+        (
+            Record(title=TITLE, year=2020, abstract=LONG),
+            Record(title=TITLE, year=2020, publication_types=["Erratum"]),
+        ),
+        (
+            Record(pmid=1, title=TITLE, abstract=LONG, authors=["Author A"]),
+            Record(pmid=1, title="Ice in children", abstract=OTHER, authors=["Writer B"]),
+        ),
     ],
 )
-def test_different_papers_stay_apart(first, second):
-    assert list(eq.read(first, second)) == [first, second]
+def test_different_papers_stay_apart(merged, first, second):
+    assert merged(first, second) == [first, second]
 
 
-def test_the_fuller_copy_is_kept_with_all_that_the_others_know_in_any_order():
+def test_the_fuller_copy_is_kept_with_all_that_the_others_know_in_any_order(merged):
     copies = [
         Record(pmid=1, abstract="Short.", retraction_in=["9"]),
         Record(doi="10.1000/a", abstract=LONG),
         Record(pmid=1, doi="10.1000/a", year=2020),
     ]
     whole = Record(pmid=1, doi="10.1000/a", abstract=LONG, year=2020, retraction_in=["9"])
-    assert all(eq.read(order) == [whole] for order in itertools.permutations(copies))
+    assert all(merged(*order) == [whole] for order in itertools.permutations(copies))
+
+
+@pytest.mark.parametrize(
+    "thin",
+    [
+        "",
+        "See the full text.",
+        WHOLE.partition(" CONCLUSIONS")[0],
+        WHOLE[:-25],
+        WHOLE[:-2] + "...",
+        WHOLE.partition(" but two")[0] + " (ABSTRACT TRUNCATED)",
+        WHOLE.replace("Swelling did not differ between the groups. ", ""),
+        WHOLE.replace("METHODS: ", "")
+        .replace("RESULTS: ", "")
+        .replace(", but two people who rested had a clot", ""),
+    ],
+)
+def test_a_thinner_copy_never_replaces_a_whole_abstract(merged, thin):
+    whole = Record(pmid=1, title=TITLE, abstract=WHOLE, authors=["Author A", "Writer B"])
+    copy = Record(pmid=1, title="Rest for spr", abstract=thin, authors=["Author A"])
+    assert merged(whole, copy) == merged(copy, whole) == [whole]
+
+
+def test_a_corrected_abstract_replaces_the_first_though_it_is_shorter(merged):
+    first = Record(pmid=1, title=TITLE, abstract=WHOLE)
+    corrected = replace(first, abstract=WHOLE.replace("12.5", "2.1"))
+    assert merged(first, corrected) == [corrected]
+
+
+def test_another_database_s_copy_erases_no_type_keyword_or_link(merged):
+    pubmed = Record(
+        pmid=1, publication_types=["Randomized Controlled Trial"], keywords=["Humans"], erratum_in=["7"]
+    )
+    [kept] = merged(pubmed, Record(pmid=1, publication_types=["Article"], keywords=["ankle"]))
+    assert kept.publication_types == ("Randomized Controlled Trial", "Article")
+    assert (kept.keywords, kept.erratum_in) == (("Humans", "ankle"), ("7",))
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(0, len(WHOLE)), max_size=4), st.integers(0, 4))
+def test_the_whole_abstract_outlasts_any_cut_copies(tmp_path_factory, cuts, place):
+    copies = [Record(pmid=1, abstract=WHOLE[:cut]) for cut in cuts]
+    copies.insert(place, Record(pmid=1, abstract=WHOLE))
+    library = eq.Library(tmp_path_factory.mktemp("cuts") / "trials.db")
+    library.add(copies)
+    assert list(library) == list(eq.read(copies)) == [Record(pmid=1, abstract=WHOLE)]
 
 
 def test_the_report_says_what_happened_and_where():

@@ -291,6 +291,14 @@ def test_missing_abstracts_are_filled_but_never_from_another_paper(server, pubme
     assert server.requests[0]["id"] == "1,3"
 
 
+def test_pubmed_s_retraction_reaches_an_old_export_that_is_asked_with_it(server, pubmed):
+    old = trial(1)
+    server.records["1"] = trial(1, retraction_in=["77"])
+    for sources in ([old, pubmed], [pubmed, old]):
+        answer = eq.ask(QUESTION, sources)
+        assert [reason for record, reason in answer.excluded if record.pmid == "1"] == ["retracted"]
+
+
 def test_refreshing_finds_a_retraction_that_came_after_the_cached_copy(server, pubmed):
     given = [replace(record, abstract="My own.") for record in pubmed.fetch([1, 2])]
     server.records["1"] = trial(1, retraction_in=["77"], publication_types=["Retracted Publication"])

@@ -25,6 +25,18 @@ def test_a_finished_run_replaces_the_model(tmp_path, monkeypatch):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "new"}
 
 
+@pytest.mark.parametrize(("options", "installed"), [([], "old"), (["--install"], "new")])
+def test_the_installed_models_are_replaced_only_when_told(tmp_path, monkeypatch, options, installed):
+    (tmp_path / "installed").mkdir()
+    (tmp_path / "installed" / "model.json").write_text("old")
+    monkeypatch.setattr("evidenceqa.training.paper.train", lambda to: (to / "model.json").write_text("new"))
+    monkeypatch.setattr("evidenceqa.locations.MODELS", tmp_path / "installed")
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(main, ["train", "paper", *options]).exit_code == 0
+    assert (tmp_path / "installed" / "model.json").read_text() == installed
+    assert (tmp_path / "trained-models" / "model.json").exists() == (not options)
+
+
 def test_a_failed_run_leaves_the_old_model_whole(tmp_path, monkeypatch):
     def failing(folder):
         (folder / "model.json").write_text("half")

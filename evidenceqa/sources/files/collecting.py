@@ -14,6 +14,7 @@ from evidenceqa.sources.files.entries import Deletion, Entry, Unreadable
 from evidenceqa.sources.files.formats import open_bytes, open_text
 from evidenceqa.sources.files.merging import merge
 from evidenceqa.sources.files.report import FileRead, Note, Records, Report, note_missing_abstracts
+from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.files.streaming import PathName, list_files, note_on, open_file, refusing
 
 MOST_RECORDS = 500_000
@@ -59,9 +60,9 @@ def read(*sources: Source | Iterable[Source], deduplicate: bool = True) -> Recor
     return collection.finish(deduplicate)
 
 
-def _each(sources: Iterable[object]) -> Iterator[Source]:
+def _each(sources: Iterable[object]) -> Iterator[Source | Records]:
     for source in sources:
-        if isinstance(source, str | os.PathLike | Upload | Pasted | Record):
+        if isinstance(source, str | os.PathLike | Upload | Pasted | Record | Records):
             yield Pasted(source) if isinstance(source, str) and "\n" in source.strip() else source
         elif hasattr(source, "columns") and hasattr(source, "to_csv"):
             yield Pasted(source.to_csv(), "data frame")
@@ -77,10 +78,15 @@ class _Collection:
         self._found: list[tuple[str, Record | Deletion]] = []
         self._files: list[FileRead] = []
         self._notes: list[Note] = []
+        self._paths: list[Path] = []
         self._given = 0
 
-    def add(self, source: Source) -> None:
-        if isinstance(source, Record):
+    def add(self, source: Source | Records) -> None:
+        if isinstance(source, Records):
+            self._paths += source.report.paths
+            for record in source:
+                self.add(record)
+        elif isinstance(source, Record):
             self._given += 1
             self._found.append((f"given record {self._given}", source))
         elif isinstance(source, Pasted):
@@ -116,6 +122,8 @@ class _Collection:
     def _add_file(self, file: Path, name: str) -> None:
         with refusing(str(file)), open_file(file) as data:
             self._take(name, *open_bytes(data, name))
+        if self._files[-1].records:
+            self._paths.append(file.absolute())
 
     def _take(self, name: str, format_name: str, entries: Iterator[Entry]) -> None:
         found: list[tuple[str, Record | Deletion]] = []
@@ -146,7 +154,8 @@ class _Collection:
         if self._given:
             self._files.append(FileRead("given records", "Record", self._given))
         fetchable = sum(bool(record.pmid) and not record.abstract for record in kept.values())
-        return Records(kept.values(), Report(tuple(self._files), tuple(self._notes), fetchable))
+        report = Report(tuple(self._files), tuple(self._notes), fetchable, paths=tuple(self._paths))
+        return Records(mark_retracted(kept.values()), report)
 
     def _after_deletions(self) -> tuple[list[str], list[Record]]:
         """A deletion removes the copies that came before it."""

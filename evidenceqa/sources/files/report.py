@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, overload
 
 from evidenceqa.records import Record
@@ -37,13 +38,15 @@ class Report:
     """What was read, merged, without an abstract and skipped. ``notes`` says where, for each.
 
     ``fetchable`` counts the records that have no abstract but have a PMID to fetch one by. ``checked`` is
-    the day on which PubMed gave their retraction status: an export is a snapshot, and has none.
+    the day on which PubMed gave their retraction status: an export is a snapshot, and has none. ``paths``
+    are the files on disk that gave the records.
     """
 
     files: tuple[FileRead, ...] = ()
     notes: tuple[Note, ...] = ()
     fetchable: int = 0
     checked: datetime.date | None = None
+    paths: tuple[Path, ...] = ()
 
     @property
     def read(self) -> int:

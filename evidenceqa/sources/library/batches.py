@@ -7,6 +7,7 @@ from pathlib import Path
 from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
 from evidenceqa.sources.files import Deletion, Note, stream
+from evidenceqa.sources.library.retractions import retraction_rows
 from evidenceqa.sources.library.rows import Row, to_row
 from evidenceqa.sources.library.segments import SPAN, Segment, make_segment
 
@@ -75,11 +76,7 @@ def _batch(chunk: Chunk) -> Batch:
     return Batch(
         [to_row(item) if isinstance(item, Record) else item for item in changes],
         make_segment(records),
-        [
-            (pmid, notice.pmid or notice.title)
-            for notice in filter(None, records)
-            for pmid in notice.retraction_of
-        ],
+        list(retraction_rows(filter(None, records))),
         [item for item in chunk.items if isinstance(item, Note)],
         chunk.ends,
         chunk.failure,

@@ -3,13 +3,13 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files import Deletion
-from evidenceqa.sources.files.merging import are_copies, combine
+from evidenceqa.sources.files.merging import are_copies, merge_last
 from evidenceqa.sources.library import segments
 from evidenceqa.sources.library.batches import Batch
+from evidenceqa.sources.library.retractions import keep_retractions
 from evidenceqa.sources.library.rows import Row, namesakes, to_record, to_row
 
 
@@ -44,7 +44,7 @@ def apply_batch(connection: sqlite3.Connection, batch: Batch) -> Counter[str]:
         segments.rebuild(connection, end, spare)
     if counts["added"] or counts["updated"]:
         segments.join_last_segments(connection)
-    connection.executemany("INSERT OR IGNORE INTO retractions VALUES (?, ?)", batch.retractions)
+    keep_retractions(connection, batch.retractions)
     return counts
 
 
@@ -83,24 +83,8 @@ def _reconcile(connection: sqlite3.Connection, row: Row) -> tuple[Row | None, di
         return row, {}
     if any(stored == row.record for _, _, stored in found):
         return None, {}
-    merged = offered = to_record(row.record)
-    replaced, copies = {}, []
-    for slot, abstract, stored in found:
-        old = to_record(stored)
-        if old == offered or are_copies(old, merged):
-            merged = _revised(old, merged) if old.pmid and old.pmid == offered.pmid else combine(old, merged)
-            replaced[slot] = abstract
-            copies.append(old)
-    if copies == [merged]:
+    held, offered = [to_record(stored) for _, _, stored in found], to_record(row.record)
+    merged, copies = merge_last([*held, offered])
+    if offered in held or [held[index] for index in copies] == [merged]:
         return None, {}
-    return row if merged == offered else to_row(merged), replaced
-
-
-def _revised(old: Record, new: Record) -> Record:
-    """The later version of a PubMed record. A thinner export must not erase an abstract or a retraction."""
-    revised = Record.from_dict(old.to_dict() | new.to_dict())
-    cut_short = not new.abstract.endswith(".") or new.abstract.endswith("...")
-    if cut_short and old.abstract.startswith(new.abstract.rstrip(".… ")):
-        revised = replace(revised, abstract=old.abstract)
-    retracted = [kind for kind in old.publication_types if kind.startswith("Retract")]
-    return replace(revised, publication_types=tuple(dict.fromkeys([*revised.publication_types, *retracted])))
+    return row if merged == offered else to_row(merged), dict(found[index][:2] for index in copies)

@@ -5,7 +5,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from evidenceqa.errors import EvidenceError
@@ -57,6 +57,17 @@ def create_if_absent(path: Path) -> None:
                         connection.execute(statement)
                     connection.execute(f"PRAGMA application_id = {_APPLICATION}")
                     connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def remove_if_unused(path: Path) -> None:
+    """Delete a library that holds nothing, unless another program has it open."""
+    with suppress(EvidenceError, OSError):
+        with connect(path) as connection:
+            if connection.execute("SELECT 1 FROM records UNION ALL SELECT 1 FROM files LIMIT 1").fetchall():
+                return
+            # This fails while there is any other connection.
+            connection.execute("PRAGMA journal_mode = DELETE")
+        path.resolve().unlink()
 
 
 @contextmanager

@@ -5,7 +5,9 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -24,6 +26,8 @@ Progress = Callable[[str, int, int], object]
 # A worker hands back a whole file's batches at once, so a larger file is parsed here and sent out in chunks.
 _MOST_FILE_BYTES = 100_000_000
 _MOST_NOTES = 1000
+# Part of each file's digest. Change it when reading or merging is mended, so that adding again repairs.
+_EDITION = b"2"
 
 
 @dataclass(frozen=True)
@@ -71,9 +75,10 @@ class Loader:
         self._files_due = 0
 
     def load(self, sources: Iterable[object]) -> Added:
-        for batches in self._workers.map(prepare, self._jobs(sources), _is_light):
-            while batches:
-                self._write(batches.pop(0))
+        with closing(self._workers.map(prepare, self._jobs(sources), _is_light)) as prepared:
+            for batches in prepared:
+                while batches:
+                    self._write(batches.pop(0))
         if self._failures and not self._counts["files"] and not self._counts["known_files"]:
             raise EvidenceError(f"No file can be read. {self._failures[0]}")
         return Added(**self._counts, notes=tuple(self._notes))
@@ -100,7 +105,7 @@ class Loader:
                 continue
             try:
                 with refusing(str(file)), open_file(file) as data:
-                    digest = hashlib.file_digest(data, "sha256").hexdigest()  # type: ignore[call-overload]
+                    digest = hashlib.file_digest(data, partial(hashlib.sha256, _EDITION)).hexdigest()  # type: ignore[call-overload]
             except EvidenceError:
                 if named:
                     raise

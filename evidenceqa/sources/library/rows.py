@@ -4,11 +4,11 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from dataclasses import replace
 from typing import NamedTuple
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files.merging import identity_keys
+from evidenceqa.sources.library.retractions import with_retractions
 
 # Thousands of unrelated papers are titled "Reply".
 _MOST_NAMESAKES = 25
@@ -50,21 +50,21 @@ def namesakes(connection: sqlite3.Connection, row: Row) -> list[tuple[int, int |
     """Slot, abstract and record of each row with this row's PMID, or its DOI or title and no other PMID."""
     reach = row.pmid is None
     doi = (None, None) if row.doi is None else (row.doi & ~1, row.doi & ~1 | reach)
-    return connection.execute(
+    found = connection.execute(
         "SELECT slot, abstract, record FROM records "
         "WHERE pmid = ? OR doi BETWEEN ? AND ? OR title BETWEEN ? AND ? LIMIT ?",
         (row.pmid, *doi, row.title & ~1, row.title & ~1 | reach, _MOST_NAMESAKES),
-    ).fetchall()
+    )
+    return sorted(found)
+
+
+def stored_records(connection: sqlite3.Connection, condition: str, *values: object) -> dict[int, Record]:
+    """The records that meet a condition, by slot."""
+    found = connection.execute(f"SELECT slot, record FROM records WHERE {condition}", values)
+    return {slot: to_record(stored) for slot, stored in found}
 
 
 def select_records(connection: sqlite3.Connection, condition: str, *values: object) -> dict[int, Record]:
-    """The records that meet a condition, by slot, each marked if a notice in the library retracts it."""
-    found = connection.execute(
-        f"SELECT slot, record, notice FROM records LEFT JOIN retractions USING (pmid) WHERE {condition}",
-        values,
-    )
-    return {slot: _marked(to_record(stored), notice) for slot, stored, notice in found}
-
-
-def _marked(record: Record, notice: str | None) -> Record:
-    return replace(record, retraction_in=(notice,)) if notice and not record.retraction_in else record
+    """As ``stored_records``, with each marked if the library knows it to be retracted."""
+    found = stored_records(connection, condition, *values)
+    return dict(zip(found, with_retractions(connection, list(found.values())), strict=True))

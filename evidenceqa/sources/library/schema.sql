@@ -18,8 +18,8 @@ CREATE TABLE postings (segment INTEGER, stem TEXT, postings BLOB NOT NULL, PRIMA
 -- What the reader made of an abstract, under the signature of its models.
 CREATE TABLE readings (abstract INTEGER PRIMARY KEY, signature TEXT NOT NULL, reading BLOB NOT NULL);
 
--- Papers that a notice in the library retracts, whatever their own records say.
+-- Retracted papers, whatever their own records say. The key is a PMID, a DOI or a title (see retractions.py).
 CREATE TABLE retractions (pmid TEXT PRIMARY KEY, notice TEXT NOT NULL) WITHOUT ROWID;
 
--- Files that were loaded to their end, by SHA-256.
+-- Files that were loaded to their end, by SHA-256 (see loading.py).
 CREATE TABLE files (digest TEXT PRIMARY KEY) WITHOUT ROWID

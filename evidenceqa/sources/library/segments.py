@@ -10,7 +10,7 @@ import numpy as np
 
 from evidenceqa.records import Record
 from evidenceqa.sources.library.database import Damaged
-from evidenceqa.sources.library.rows import select_records
+from evidenceqa.sources.library.rows import select_records, stored_records
 from evidenceqa.sources.retrieval.index import POSTING, PROFILE, MemoryIndex
 
 # Small segments are joined up to this size. Slots count from the segment's first, in 16 bits.
@@ -76,7 +76,7 @@ def store_segment(connection: sqlite3.Connection, first: int, segment: Segment) 
 
 def rebuild(connection: sqlite3.Connection, first: int, end: int) -> None:
     """Index the records of these slots afresh, as one segment."""
-    records = select_records(connection, "slot >= ? AND slot < ?", first, end)
+    records = stored_records(connection, "slot >= ? AND slot < ?", first, end)
     connection.execute("DELETE FROM segments WHERE first >= ? AND first < ?", (first, end))
     connection.execute("DELETE FROM postings WHERE segment >= ? AND segment < ?", (first, end))
     store_segment(connection, first, make_segment([records.get(slot) for slot in range(first, end)]))

@@ -1,9 +1,6 @@
 """Running jobs through joblib, on this machine's cores or on a Dask cluster, with results in order."""
 
 import logging
-import os
-import threading
-import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -32,7 +29,7 @@ class Workers:
 
     def map(
         self, work: Callable[[Job], Result], jobs: Iterable[Job], is_light: Callable[[Job], bool]
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """Each job's result, in order. Starting processes takes a second, so light jobs start none."""
         jobs = iter(jobs)
         if not self.remote:
@@ -67,13 +64,14 @@ class Workers:
     def _start(self, work: Callable[[Job], Result], jobs: list[Job]) -> Generator[Result, None, None]:
         from joblib import Parallel, delayed
 
+        from evidenceqa.sources.library.processes import Processes
+
         parallel = Parallel(
             max(2, self.count),  # given 1, joblib would work here and not on the cluster
+            backend=None if self.remote else Processes(),
             return_as="generator",
             batch_size=1,
             max_nbytes=None,
-            initializer=_end_with_parent,
-            initargs=(os.getpid(),),
         )
         return parallel([delayed(work)(job) for job in jobs])
 
@@ -119,15 +117,3 @@ def hire(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", "Sending large graph")
         yield Workers(jobs or sum(client.nthreads().values()), (KilledWorker,), remote=True)
-
-
-def _end_with_parent(parent: int) -> None:
-    """A worker whose parent was killed would otherwise wait for it, holding its memory and its terminal."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if os.name == "posix":  # elsewhere, an orphan keeps its parent's id
-        threading.Thread(target=watch, daemon=True).start()

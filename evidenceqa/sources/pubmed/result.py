@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files.report import FileRead, Records, Report
+from evidenceqa.sources.files.retractions import mark_retracted
 
 CREDIT = "Courtesy of the U.S. National Library of Medicine"
 DISCLAIMER_URL = "https://www.ncbi.nlm.nih.gov/About/disclaimer.html"
@@ -34,7 +35,7 @@ class SearchResult(Records):
         date: datetime.date,
         warnings: tuple[str, ...],
     ) -> None:
-        self.records = tuple(records)
+        self.records = tuple(mark_retracted(records))
         super().__init__(
             self.records, Report((FileRead("PubMed", "search", len(self.records)),), checked=date)
         )

@@ -1,54 +1,60 @@
 """Bringing an export's records up to date from PubMed: their abstracts, and their retraction status."""
 
 import datetime
-from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from evidenceqa.records import Record
-from evidenceqa.sources.files.fields import LINKS
+from evidenceqa.records import LINKS, Record
 from evidenceqa.sources.files.merging import combine, titles_agree
 from evidenceqa.sources.files.report import FileRead, Note, Records, Report, note_missing_abstracts
+from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.files.values import pmid_in
 from evidenceqa.sources.pubmed.errand import Errand
+from evidenceqa.standing import read_standing, with_standing_of
 
 _GIVEN = "the given records"
 _NEWS = {
-    "retraction_in": "it has been retracted",
-    "concern_in": "it has an expression of concern",
-    "erratum_in": "it has an erratum",
-    "update_in": "it has a newer version",
+    "it has been retracted": lambda record: read_standing(record).retracted,
+    "it has an expression of concern": lambda record: read_standing(record).concern,
+    "it has an erratum": lambda record: read_standing(record).erratum,
+    "it has a newer version": lambda record: record.update_in,
 }
 
 
-def fill_abstracts(records: Sequence[Record], errand: Errand) -> Records:
+def fill_abstracts(records: Records, errand: Errand) -> Records:
     current, notes = _counterparts(
         [record for record in records if record.pmid and not record.abstract], errand
     )
     filled = [combine(record, current[record]) if record in current else record for record in records]
-    return collect(filled, _GIVEN, notes, None)
+    return collect(filled, _GIVEN, notes, None, records.report.paths)
 
 
-def refresh(records: Sequence[Record], errand: Errand) -> Records:
+def refresh(records: Records, errand: Errand) -> Records:
     current, notes = _counterparts([record for record in records if record.pmid], errand)
     refreshed = [_with_status(record, current[record]) if record in current else record for record in records]
     news = [
         Note("warning", f"PMID {new.pmid}", words)
-        for field, words in _NEWS.items()
+        for words, holds in _NEWS.items()
         for old, new in zip(records, refreshed, strict=True)
-        if getattr(new, field) and not getattr(old, field)
+        if new != old and holds(new) and not holds(old)
     ]
     if unchecked := sum(not record.pmid for record in records):
         notes.insert(0, Note("warning", _GIVEN, f"{unchecked:,} with no PMID could not be checked"))
-    return collect(refreshed, _GIVEN, news + notes, errand.date if current else None)
+    return collect(refreshed, _GIVEN, news + notes, errand.date if current else None, records.report.paths)
 
 
-def collect(records: list[Record], name: str, notes: list[Note], checked: datetime.date | None) -> Records:
+def collect(
+    records: list[Record],
+    name: str,
+    notes: list[Note],
+    checked: datetime.date | None,
+    paths: tuple[Path, ...] = (),
+) -> Records:
     bare = note_missing_abstracts(
         (f"PMID {record.pmid}" if record.pmid else name, record) for record in records
     )
-    return Records(
-        records, Report((FileRead(name, "records", len(records)),), (*notes, *bare), checked=checked)
-    )
+    report = Report((FileRead(name, "records", len(records)),), (*notes, *bare), checked=checked, paths=paths)
+    return Records(mark_retracted(records), report)
 
 
 def _counterparts(records: list[Record], errand: Errand) -> tuple[dict[Record, Record], list[Note]]:
@@ -74,4 +80,4 @@ def _with_status(record: Record, current: Record) -> Record:
     """PubMed's links replace the export's, which may cite the same notice in other words."""
     links = {field: getattr(current, field) or getattr(record, field) for field in LINKS}
     types = tuple(dict.fromkeys(record.publication_types + current.publication_types))
-    return replace(record, publication_types=types, **links)
+    return with_standing_of(replace(record, publication_types=types, **links), current)

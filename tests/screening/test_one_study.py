@@ -1,0 +1,23 @@
+from types import SimpleNamespace
+
+import pytest
+
+from evidenceqa import Record
+from evidenceqa.screening.reports import group_reports
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "size", "studies"),
+    [
+        (["van Dam A"], ["van Berg A"], 600, 2),
+        (["de Author M", "Writer C"], ["De Third M", "Fourth C"], 613, 2),
+        (["Author X"], ["Author Y"], 613, 2),
+        (["Author X", "Writer C", "Third D"], ["Author X", "Fourth E", "Fifth F"], 600, 2),
+        (["Author X", "Writer C", "Third D"], ["Author X", "Fourth E", "Fifth F"], 613, 1),
+        (["van Dam A"], ["Van Dam, A. B."], 600, 1),
+    ],
+)
+def test_trials_of_one_size_are_one_study_only_if_the_same_people_ran_them(first, second, size, studies):
+    records = [Record(abstract="Pain fell.", authors=first), Record(abstract="Sleep rose.", authors=second)]
+    read = [SimpleNamespace(record=record, review=False, size=size, studies=None) for record in records]
+    assert len(group_reports(read)) == studies
