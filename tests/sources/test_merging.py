@@ -181,11 +181,12 @@ def test_the_whole_abstract_outlasts_any_cut_copies(tmp_path_factory, cuts, plac
 def test_the_report_says_what_happened_and_where():
     ris = TEXTS["RIS"] + "TY  - JOUR\nTI  - Heat\nER  - \nTY  - JOUR\nVL  - 3\nER  - \n"
     report = eq.read(Upload("a.nbib", TEXTS["MEDLINE"].encode()), Upload("b.ris", ris.encode())).report
+    starts = [f"b.ris, line {n}" for n, line in enumerate(ris.split("\n"), 1) if line.startswith("TY")]
     assert report.summary == "Read 5 records from 2 files: 2 merged, 1 without an abstract, 1 skipped."
     assert sorted((note.kind, note.where, note.detail) for note in report.notes) == [
-        ("merged", "b.ris, line 1", "has the same PMID as a.nbib, line 1"),
-        ("merged", "b.ris, line 9", "has the same PMID as a.nbib, line 7"),
-        ("skipped", "b.ris, line 20", "it has no title, abstract, PMID or DOI"),
-        ("without abstract", "b.ris, line 17", "Heat"),
+        ("merged", starts[0], "has the same PMID as a.nbib, line 1"),
+        ("merged", starts[1], "has the same PMID as a.nbib, line 7"),
+        ("skipped", starts[3], "it has no title, abstract, PMID or DOI"),
+        ("without abstract", starts[2], "Heat"),
     ]
     assert "Retraction status: not checked" in str(report)
