@@ -55,12 +55,32 @@ def _in_xml(value):
 TEXTS = {
     "MEDLINE": each("PMID- {pmid}\nDP  - {year} Feb\nTI  - {title}\nLID - {doi} [doi]\nAB  - {abstract}\n\n"),
     "RIS": each(
-        "TY  - JOUR\nTI  - {title}\nAB  - {abstract}\nPY  - {year}\nDO  - {doi}\nAN  - {pmid}\nER  - \n\n"
+        "TY  - JOUR\nTI  - {title}\nAB  - {abstract}\nPY  - {year}\nDO  - {doi}\nDP  - NLM\nAN  - {pmid}\nER  - \n\n"
     ),
     "Web of Science": each(
         "PT J\nAU Author, A\nTI {title}\nAB {abstract}\nPY {year}\nDI {doi}\nPM {pmid}\nER\n\n",
         before="FN Web of Science\nVR 1.0\n",
         after="EF\n",
+    ),
+    "EndNote tagged": each(
+        "%0 Journal Article\n%T {title}\n%D {year}\n%R {doi}\n%M {pmid}\n%W NLM\n%X {abstract}\n\n"
+    ),
+    "RefWorks tagged": each(
+        "RT Journal Article\nSR Electronic(1)\nT1 {title}\nYR {year}\nDO {doi}\nPMID {pmid}\nAB {abstract}\n\n"
+    ),
+    "Ovid text": each(
+        "<{n}>\nDatabase\n  Ovid MEDLINE(R)\nUnique Identifier\n  {pmid}\nTitle\n  {title}\nSource\n"
+        "  J Sprains. 27(4):1999-2004, {year} Apr.\nDigital Object Identifier\n  https://dx.doi.org/{doi}\n"
+        "Abstract\n  {abstract}\n\n"
+    ),
+    "JATS XML": each(
+        '<article><front><article-meta><article-id pub-id-type="pmid">{pmid}</article-id>\n'
+        '<article-id pub-id-type="doi">{doi}</article-id><pub-date><year>{year}</year></pub-date>\n'
+        "<title-group><article-title>{title}</article-title></title-group>\n"
+        "<abstract><p>{abstract}</p></abstract></article-meta></front></article>\n",
+        _in_xml,
+        "<pmc-articleset>\n",
+        "</pmc-articleset>\n",
     ),
     "BibTeX": each(
         "@article{{k{n},\n title = {{{title}}},\n abstract = {{{abstract}}},\n year = {year},\n"
@@ -82,6 +102,7 @@ TEXTS = {
     "EndNote XML": each(
         "<record><titles><title><style>{title}</style></title></titles><dates><year>{year}</year></dates>\n"
         "<accession-num>{pmid}</accession-num><abstract><style>{abstract}</style></abstract>\n"
+        "<remote-database-provider>NLM</remote-database-provider>\n"
         "<electronic-resource-num>{doi}</electronic-resource-num></record>\n",
         _in_xml,
         "<xml><records>",

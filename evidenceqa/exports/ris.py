@@ -4,11 +4,15 @@ from collections.abc import Iterator
 
 from evidenceqa.answer.model import Answer
 from evidenceqa.records import Record
+from evidenceqa.sources.files.own_exports import QUOTED_FOR
+from evidenceqa.sources.files.values import TABLES, is_group
 from evidenceqa.views import wording
 from evidenceqa.views.methods import describe_methods
 from evidenceqa.views.page import Page
 
 Field = tuple[str, object]
+
+_LINK_LABELS = {field: label for label, field in reversed(TABLES["links"].items())}
 
 
 def write(answer: Answer) -> bytes:
@@ -35,11 +39,16 @@ def _entry(answer: Answer, record: Record) -> Iterator[Field]:
     yield from (("PY", record.year), ("JO", record.journal), ("DO", record.doi), ("AN", record.pmid))
     yield from (("DP", "NLM" * bool(record.pmid)), ("UR", wording.address(record)), ("AB", record.abstract))
     yield from (("KW", keyword) for keyword in record.keywords)
+    yield from (("LA", record.language), ("M3", "; ".join(record.publication_types)))
     yield from (
         ("Y2", answer.search.date.replace("-", "/")),
         ("N1", wording.SAMPLE_NOTICE * record.paraphrase),
     )
-    yield "N1", f"Quoted for the question: {answer.question.text}"
+    yield "N1", f"{QUOTED_FOR}{answer.question.text}"
+    # In PubMed's words, so that the record has the same standing when it is read again.
+    for field, label in _LINK_LABELS.items():
+        for cited in getattr(record, field):
+            yield "N1", f"{label}: {'PMID: ' * cited.isdecimal()}{cited}"
     for card in answer.cards:
         quotes = [quote for quote in card.quotes if quote.record == record]
         yield from (("N1", caution) for caution in wording.cautions(card) if quotes)
@@ -48,6 +57,13 @@ def _entry(answer: Answer, record: Record) -> Iterator[Field]:
 
 
 def _with_comma(author: str) -> str:
-    """A reference manager takes "Smith AB" for a person called AB."""
+    """A reference manager takes "Smith AB" for a person called AB, and a group for one called Group.
+
+    EndNote marks a group by a comma at the end of its name, or by doubling the first.
+    """
     family = wording.surname(author)
-    return f"{family}, {author[len(family) :].strip(', ')}" if family != author else author
+    if family != author and not (is_group(family) and " " in family):
+        return f"{family}, {author[len(family) :].strip(', ')}"
+    if "," in author:
+        return author.replace(",", ",,", 1) if is_group(author) else author
+    return f"{author}," if " " in author else author

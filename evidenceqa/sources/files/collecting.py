@@ -12,6 +12,7 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Deletion, Entry, Unreadable
 from evidenceqa.sources.files.formats import open_bytes, open_text
+from evidenceqa.sources.files.frames import Frame, read_frame
 from evidenceqa.sources.files.merging import merge
 from evidenceqa.sources.files.report import FileRead, Note, Records, Report, note_missing_abstracts
 from evidenceqa.sources.files.retractions import mark_retracted
@@ -38,7 +39,7 @@ class Pasted:
     name: str = "pasted text"
 
 
-Source = PathName | Upload | Pasted | Record
+Source = PathName | Upload | Pasted | Record | Frame
 
 
 def read(*sources: Source | Iterable[Source], deduplicate: bool = True) -> Records:
@@ -62,10 +63,8 @@ def read(*sources: Source | Iterable[Source], deduplicate: bool = True) -> Recor
 
 def _each(sources: Iterable[object]) -> Iterator[Source | Records]:
     for source in sources:
-        if isinstance(source, str | os.PathLike | Upload | Pasted | Record | Records):
+        if isinstance(source, str | os.PathLike | Upload | Pasted | Record | Records | Frame):
             yield Pasted(source) if isinstance(source, str) and "\n" in source.strip() else source
-        elif hasattr(source, "columns") and hasattr(source, "to_csv"):
-            yield Pasted(source.to_csv(), "data frame")
         elif isinstance(source, Iterable) and not isinstance(source, bytes | bytearray | Mapping | io.IOBase):
             yield from _each(source)
         else:
@@ -95,13 +94,16 @@ class _Collection:
         elif isinstance(source, Upload):
             with refusing(source.name):
                 self._take(source.name, *open_bytes(io.BytesIO(source.data), source.name))
+        elif isinstance(source, Frame):
+            with refusing("data frame"):
+                self._take("data frame", "table", read_frame(source))
         else:
             self._add_path(source)
         if len(self._found) > MOST_RECORDS:
             raise _too_many()
 
     def _add_path(self, path: PathName) -> None:
-        files, root = list_files(path), Path(path).expanduser()
+        files, root = list_files(path, self._notes.append), Path(path).expanduser()
         if files == [root]:
             return self._add_file(root, root.name)
         refusals = []

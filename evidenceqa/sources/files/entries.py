@@ -87,6 +87,7 @@ def whole(text: TextIO) -> str:
         content += chunk
         if len(content) > MOST_RECORD_CHARACTERS:
             raise Unreadable(
-                f"this format is limited to {MOST_RECORD_CHARACTERS:,} characters. Split it, or export it as RIS"
+                f"this format is limited to {MOST_RECORD_CHARACTERS:,} characters. "
+                "Split it, or export it as RIS"
             )
     return plain_spaces(content)

@@ -40,7 +40,7 @@ _REMEDY = (
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A format's name, its reader as "module.function" (loaded on first use), and its marks in formats.toml."""
+    """A format's name, its reader as "module.function" (loaded on first use), and its patterns."""
 
     name: str
     reader: str

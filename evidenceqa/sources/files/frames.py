@@ -1,15 +1,18 @@
 """A pandas data frame, with a row for each record."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from evidenceqa.sources.files import headers
 from evidenceqa.sources.files.entries import Entry
 from evidenceqa.sources.files.json_lines import record_of
 
 
-def is_frame(source: object) -> bool:
-    return hasattr(source, "columns") and hasattr(source, "itertuples")
+@runtime_checkable
+class Frame(Protocol):
+    """What tells a data frame, with no need to import pandas."""
+
+    def itertuples(self) -> Any: ...
 
 
 def read_frame(frame: Any) -> Iterator[Entry]:

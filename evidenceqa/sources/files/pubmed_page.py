@@ -19,7 +19,8 @@ _AFFILIATIONS = re.compile(
 )
 _CITATION = re.compile(
     r"((?:[A-Z][^.]{0,150})?)\. ?((?:1[89]|20)\d\d)(?: [A-Z][a-z]{2,5}[\w -]{0,12})?"
-    r"(?:[;:] ?\w[\w ().-]{0,40}(?:[:;][\w ,;.-]{1,40})?)?\.?(?: (?:doi|Epub|eCollection|Online ahead|Print)\b.*)?"
+    r"(?:[;:] ?\w[\w ().-]{0,40}(?:[:;][\w ,;.-]{1,40})?)?"
+    r"\.?(?: (?:doi|Epub|eCollection|Online ahead|Print)\b.*)?"
 )
 _TYPE = re.compile(rf"({values.TABLES['patterns']['noted_type']})(?: |$)")
 _MARKS = re.compile(r"[\d#*†]+")
