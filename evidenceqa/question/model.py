@@ -14,6 +14,9 @@ class Question:
     """The parts of a question, in its own words. A part that it does not name is empty.
 
     A combination is written "A plus B". ``among`` narrows an open question, as in "which drugs…".
+    ``corrections`` pairs each misspelt word, as typed, with the word that stands for it in the parts.
+    ``unknown`` holds the parts' words that were not recognised, and ``nearest`` the terms most like each.
+    ``doubtful`` says that it seems to ask something else, such as a dose, so its kind is only the best fit.
     """
 
     text: str
@@ -24,6 +27,10 @@ class Question:
     outcome: str = ""
     population: str = ""
     among: Among = ""
+    corrections: tuple[tuple[str, str], ...] = ()
+    unknown: tuple[str, ...] = ()
+    nearest: tuple[tuple[str, ...], ...] = ()
+    doubtful: bool = False
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -44,6 +51,24 @@ class Question:
             f"This reads as a question about {self.kind}. The labels cover what treatments do, "
             "so the quotes are shown without them."
         )
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """What the user should check about the reading, in plain sentences.
+
+        >>> Question(text="asprin?", treatment="aspirin", corrections=(("asprin", "aspirin"),)).remarks
+        ('“asprin” was read as “aspirin”.',)
+        """
+        remarks = [f"“{typed}” was read as “{meant}”." for typed, meant in self.corrections]
+        nearest = dict(zip(self.unknown, self.nearest, strict=False))
+        for word in self.unknown:
+            offer = f" Did you mean {' or '.join(nearest[word])}?" if nearest.get(word) else ""
+            remarks.append(f"“{word}” was not recognised, so it was searched for as typed.{offer}")
+        if self.doubtful:
+            remarks.append(
+                "This does not read as a question about a treatment's effects. The studies may not answer it."
+            )
+        return tuple(remarks)
 
     def __str__(self) -> str:
         return self.text

@@ -1,16 +1,31 @@
 """Reading a question into its parts."""
 
+import re
 from dataclasses import replace
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import word_list
 from evidenceqa.patterns import Patterns
-from evidenceqa.question.frames import Slots, cut_disease, fit, keywords, set_apart
-from evidenceqa.question.model import KINDS, Among, Kind, Question
+from evidenceqa.question.fitting import Mark
+from evidenceqa.question.marking import mark_parts
+from evidenceqa.question.model import KINDS, PARTS, Among, Kind, Question
+from evidenceqa.terms.spelling import Mend, find_misspellings, nearest_terms, unknown_words
+from evidenceqa.terms.words import name_key
 
-LONGEST = 500
-_PATTERNS = Patterns("question", ignore_case=True)
+LONGEST = 2000
+_PATTERNS = Patterns("common", ignore_case=True)
+_TWO_LETTERS = re.compile(r"(?<![\w'’/-])(?<!\d )[a-z]{2}(?![\w'’/-])")
+_KINDS: dict[str, Kind] = {
+    "works": "does it work",
+    "better": "which is better",
+    "what": "what works",
+    "safe": "is it safe",
+    "diagnosis": "diagnosis",
+    "prognosis": "prognosis",
+}
 
 
 def read_question(
@@ -23,131 +38,140 @@ def read_question(
     population: str | None = None,
     kind: Kind | None = None,
 ) -> Question:
-    """Read a question. An argument corrects that part of the reading, and "" clears it.
+    """Read a question. An argument corrects that part of the reading, exactly as given, and "" clears it.
 
-    >>> question = read_question("Is aspirin better than placebo for preventing stroke in diabetes?")
-    >>> question.kind, question.treatment, question.comparator, question.outcome, question.condition
-    ('which is better', 'aspirin', 'placebo', 'stroke', 'diabetes')
+    >>> question = read_question("Is asprin better than placebo for preventing stroke in diabetes?")
+    >>> question.kind, question.treatment, question.comparator, question.outcome, question.corrections
+    ('which is better', 'aspirin', 'placebo', 'stroke', (('asprin', 'aspirin'),))
     """
-    question = text if isinstance(text, Question) else _read(_checked("question", text))
-    if not any(map(str.isalpha, question.text)):
+    typed = text.text if isinstance(text, Question) else _checked("question", text)
+    if not any(map(str.isalpha, typed)):
         raise EvidenceError('The question is empty. Ask one such as "Does aspirin prevent stroke?"')
     if kind is not None and kind not in KINDS:
         raise EvidenceError(f"A question's kind must be one of {', '.join(KINDS)}; {kind!r} is not.")
-    parts = {
-        "treatment": treatment,
-        "comparator": comparator,
-        "condition": condition,
-        "outcome": outcome,
-        "population": population,
-    }
-    given: dict[str, Any] = {name: _checked(name, part) for name, part in parts.items() if part is not None}
+    parts = zip(PARTS, (treatment, comparator, condition, outcome, population), strict=True)
+    given: dict[str, Any] = {name: _checked(name, part) for name, part in parts if part is not None}
+    question = text if isinstance(text, Question) else _read(typed)
     corrected = replace(question, **given)
-    return replace(corrected, kind=kind or _kind_after(question, corrected))
+    words = ", ".join(corrected.parts)
+    unknown = tuple(dict.fromkeys(word[0] for word in unknown_words(words)))
+    return replace(
+        corrected,
+        kind=kind or _kind_after(question, corrected),
+        doubtful=question.doubtful and not kind and not given,
+        corrections=tuple(pair for pair in question.corrections if pair[1] in words),
+        unknown=unknown,
+        nearest=tuple(map(nearest_terms, unknown)),
+    )
 
 
 def _checked(name: str, text: object) -> str:
     if not isinstance(text, str):
         raise EvidenceError(f"The {name} must be text, not {type(text).__name__}.")
     if len(text) > LONGEST:
-        raise EvidenceError(f"The {name} is over {LONGEST} characters long. Ask one thing at a time.")
+        raise EvidenceError(f"The {name} is over {LONGEST:,} characters long. Ask one thing at a time.")
     return " ".join(text.split())
 
 
 def _kind_after(read: Question, corrected: Question) -> Kind:
     """The kind that fits the parts, once the user has changed who is compared."""
-    same = (read.treatment, read.comparator) == (corrected.treatment, corrected.comparator)
-    if same or read.kind == "is it safe":
+    if (read.treatment, read.comparator) == (corrected.treatment, corrected.comparator):
         return read.kind
     if not corrected.treatment:
         return "what works"
+    if read.kind == "is it safe":
+        return read.kind
     return "which is better" if corrected.comparator else "does it work"
 
 
-def _read(text: str) -> Question:
-    core, setting = set_apart(text)
-    for other in ("diagnosis", "prognosis"):
-        if _PATTERNS[other].search(core):
-            return Question(text=text, kind=other, condition=keywords(f"{core} {setting}"))
-    kind, slots = fit(core)
-    verb, tail = slots.get("verb", ""), slots.get("tail", "")
-    treatment, comparator, implied = _treatments(slots)
-    subjects, people = _subjects(slots.get("early", ""), tail, implied, setting)
-    if not subjects and not comparator:
-        # "Do gout drugs work?" has its condition within its treatment.
-        rest, disease = cut_disease(treatment)
-        if disease and treatment.startswith(disease) and not terms.lookup(treatment):
-            treatment, subjects = rest, [disease]
-    among = slots.get("among", "")
-    if not _specific(treatment):
-        among, treatment = among or treatment, ""
-    harmful = _PATTERNS.harm_verb.fullmatch(verb) or (
-        _PATTERNS.rise_verb.fullmatch(verb)
-        and _PATTERNS.bad_thing.search(_PATTERNS.tail_break.split(tail)[0])
-    )
-    if harmful or kind == "is it safe" or _PATTERNS.about_safety.match(core):
-        kind = "is it safe"
-    elif not treatment:
-        kind = "what works"
-    elif comparator or among:
-        kind = "which is better"
-    acted_on = len(subjects) > 1 and (verb or _PATTERNS.acts.match(tail))
-    has_outcome = subjects and (
-        harmful or "acts" in slots or acted_on or _PATTERNS.outcome.match(subjects[0])
-    )
-    outcome = subjects.pop(0) if has_outcome else ""
+@lru_cache(maxsize=64)
+def _read(typed: str) -> Question:
+    short = (word for word in _TWO_LETTERS.finditer(typed) if _is_abbreviation_in_lower_case(word[0]))
+    mends = sorted([*find_misspellings(typed), *(Mend(*word.span(), word[0].upper()) for word in short)])
+    text = _mended(typed, mends)
+    marks, chances = mark_parts(text)
+    parts = {name: _joined(text, [mark for mark in marks if mark.part == name]) for name in PARTS}
+    capitals = {part: part.upper() for part in parts.values() if _is_abbreviation_in_lower_case(part)}
+    parts = {name: capitals.get(part, part) for name, part in parts.items()}
+    sorts = _sorts(_mended(text, [Mend(mark.start, mark.end, "it") for mark in marks]))
+    for name in PARTS[:2]:
+        parts[name] = _as_combination(parts[name], "combining" in sorts and not parts["comparator"])
+    kind = _fitting_kind(chances, parts["treatment"], parts["comparator"])
+    among = next((sort for sort in sorts if sort in ("other than drugs", "drugs")), "")
     return Question(
-        text=text,
-        kind=kind,
-        treatment=treatment,
-        comparator=comparator,
-        condition=subjects[0] if subjects else "",
-        outcome=outcome,
-        population=", ".join([*subjects[1:], *people]),
-        among="" if treatment else _among(among),
+        text=typed,
+        kind="is it safe"
+        if kind == "which is better" and parts["comparator"] and "safety" in sorts
+        else kind,
+        among=cast(Among, among if kind == "what works" else ""),
+        doubtful=chances["other"] > 0.5,
+        corrections=(*{typed[start:end]: meant for start, end, meant in mends}.items(), *capitals.items()),
+        **cast(dict[str, Any], parts),
     )
 
 
-def _treatments(slots: Slots) -> tuple[str, str, str]:
-    """The treatment, the comparator, and any condition that stood with them: "surgery for hernia"."""
-    if among := slots.get("among"):
-        disease = cut_disease(among)[1]
-        return _specific(among.partition(disease)[2] if disease else among), "", disease
-    treatment, implied, *_ = (*_PATTERNS.treatment_end.split(slots.get("treatment", ""), maxsplit=1), "")
-    treatment, comparator = _treatment(treatment), _treatment(slots.get("comparator", ""))
-    if treatment.endswith("-") and "-" in comparator:  # "first- or second-generation antihistamines"
-        treatment += comparator.partition("-")[2]
-    return treatment, comparator, implied
+def _mended(text: str, mends: list[Mend]) -> str:
+    for start, end, meant in reversed(mends):
+        text = text[:start] + meant + text[end:]
+    return text
 
 
-def _treatment(phrase: str) -> str:
-    phrase = _PATTERNS.treatment_filler.sub("", phrase.strip(" ,"))
-    if combined := _PATTERNS.combining.match(phrase):
-        return " plus ".join(filter(None, combined.groups()))
-    return phrase
+def _joined(text: str, marks: list[Mark]) -> str:
+    """A part's spans, with the "or" or the "and" that stood between them. A repeated span is given once."""
+    joined, seen, last = "", set(), 0
+    for part, start, end, _ in marks:
+        if (key := name_key(text[start:end])) not in seen:
+            between = text[last:start].lower().strip(" ,")
+            link = f" {between} " if between in ("or", "and", "plus", "+") else ", "
+            if part in PARTS[:2] and text[last:start].isspace():
+                link = " "
+            joined += link * bool(joined) + text[start:end]
+            seen.add(key)
+        last = end
+    return joined
 
 
-def _specific(phrase: str) -> str:
-    """The words that name a kind of treatment: "antifungal" of "the best antifungal drug"."""
-    return " ".join(_PATTERNS.among_filler.sub("", phrase).split()).removeprefix("and ")
+def _is_abbreviation_in_lower_case(part: str) -> bool:
+    """In an abstract "af" and "cap" are no terms, but typed alone in a question they are."""
+    if not (part.isalpha() and part.islower() and len(part) <= 4) or terms.lookup(part):
+        return False
+    concept = terms.lookup(part.upper())
+    return bool(
+        concept and concept.kind in ("disease", "drug", "procedure") and part.upper() in concept.names
+    )
 
 
-def _among(words: str) -> Among:
-    if _PATTERNS.not_drug.search(words):
-        return "other than drugs"
-    return "drugs" if _PATTERNS.drug.search(words) else ""
+def _sorts(frame: str) -> list[str]:
+    """The sorts of data/words/question-sorts.txt that the words around the parts name."""
+    said = f" {name_key(frame)} "
+    lines = (line.partition(": ") for line in word_list("question-sorts"))
+    return [sort for sort, _, names in lines if any(f" {name_key(n)} " in said for n in names.split(", "))]
 
 
-def _subjects(*phrases: str) -> tuple[list[str], list[str]]:
-    """The conditions and outcomes that the phrases name, in order, and the kinds of people."""
-    subjects, people = [], []
-    for phrase in phrases:
-        phrase = _PATTERNS.tail_filler.sub("", _PATTERNS.proviso.sub("", phrase).strip(" ,"))
-        for piece in _PATTERNS.tail_break.split(_PATTERNS.of_condition.sub(" in ", phrase)):
-            piece = _PATTERNS.tail_filler.sub("", piece.strip())
-            if _PATTERNS.population.match(piece):
-                people += [] if _PATTERNS.anyone.match(piece) else [piece]
-            elif (piece := _PATTERNS.tail_end.sub("", piece)) and not _PATTERNS.vague.match(piece):
-                subjects.append(piece)
-    # "Hypertensive patients" names a condition, where nothing else does.
-    return subjects or [found for kind in people if (found := cut_disease(kind)[1])], people
+def _as_combination(part: str, announced: bool) -> str:
+    """ "A plus B" for "A + B" or "A added to B", and for "A and B" where the question speaks of combining."""
+    if opening := re.match(r"(?:combining|combination of) ", part, re.IGNORECASE):
+        part, announced = part[opening.end() :], True
+    if announced:
+        part = re.sub(r" (?:and|with) ", " plus ", part)
+    pieces = [piece.strip() for piece in _PATTERNS.joining.split(part)]
+    return " plus ".join(pieces) if all(pieces) else part
+
+
+def _fitting_kind(chances: dict[str, float], treatment: str, comparator: str) -> Kind:
+    """The likeliest kind of those that the parts allow."""
+    concept = terms.lookup(treatment)
+    if not treatment:
+        fitting = ["what", "diagnosis", "prognosis"]
+    elif comparator:
+        fitting = ["better", "safe"]
+    elif (concept.kind == "drug" and not concept.members) if concept else unknown_words(treatment):
+        fitting = ["works", "safe"]  # only a class has a best member
+    else:
+        fitting = ["works", "safe", "better"]
+    # A test is sometimes marked as the treatment, which a known drug cannot be.
+    if treatment and not any(term.kind == "drug" for term in terms.find_terms(treatment)):
+        fitting += [name for name in ("diagnosis", "prognosis") if chances[name] > 0.8]
+    # Whether it works, asked of two treatments, is which is better; asked of none, what works.
+    pooled = chances | {fitting[0]: chances[fitting[0]] + chances["works"] * (fitting[0] != "works")}
+    return _KINDS[max(fitting, key=pooled.__getitem__)]

@@ -1,5 +1,6 @@
 """Medical terms: finding them in a text, their other names, and the members of a class."""
 
+from evidenceqa.terms.combinations import with_ingredients
 from evidenceqa.terms.definitions import abbreviations
 from evidenceqa.terms.table import Concept, Kind, covers, lookup, members, synonyms
 from evidenceqa.terms.tagging import Term, find_terms
@@ -17,4 +18,5 @@ __all__ = [
     "lookup",
     "members",
     "synonyms",
+    "with_ingredients",
 ]

@@ -11,9 +11,10 @@ from functools import cache, lru_cache
 from typing import Literal, cast
 
 from evidenceqa.locations import MODELS
-from evidenceqa.terms.words import name_key, singular_abbreviation
+from evidenceqa.terms.words import name_key, singular_abbreviation, term_list
 
 TABLE = "terms.json.gz"
+_SALTS = frozenset(" ".join(term_list("salts")).split())
 Kind = Literal[
     "disease", "drug", "procedure", "chemical", "test", "function", "anatomy", "organism", "people", "other"
 ]
@@ -64,12 +65,22 @@ def probe(key: str) -> tuple[Concept | None, bool]:
 
 
 def lookup(phrase: str) -> Concept | None:
-    """The concept that a whole phrase names.
+    """The concept that a whole phrase names. A drug's salt or ester names the drug.
 
-    >>> lookup("Heart attacks").name
-    'myocardial infarction'
+    >>> lookup("Heart attacks").name, lookup("metoprolol succinate").name
+    ('myocardial infarction', 'metoprolol')
     """
-    return probe(singular_abbreviation(phrase.strip()))[0] or probe(name_key(phrase))[0]
+    key = name_key(phrase)
+    return probe(singular_abbreviation(phrase.strip()))[0] or probe(key)[0] or _less_its_salt(key)
+
+
+def _less_its_salt(key: str) -> Concept | None:
+    rest, _, last = key.rpartition(" ")
+    drug = (probe(rest)[0] or _less_its_salt(rest)) if rest and last in _SALTS else None
+    # A mineral's salts are different treatments: calcium acetate binds phosphate.
+    return (
+        drug if drug and drug.kind == "drug" and not drug.members and "D01" not in drug.categories else None
+    )
 
 
 def synonyms(phrase: str) -> tuple[str, ...]:

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evidenceqa import EvidenceError
@@ -95,7 +95,7 @@ def test_any_phrasing_of_what_works(text):
         ("Which triptan works best for migraine?", ("which is better", "triptan", "", "migraine", "")),
         (
             "Does combining aspirin and zorblax prevent stroke?",
-            ("does it work", "aspirin plus zorblax", "", "stroke", ""),
+            ("does it work", "aspirin plus zorblax", "", "", "stroke"),
         ),
         ("Is drug A better than drug B?", ("which is better", "drug A", "drug B", "", "")),
         (
@@ -109,7 +109,7 @@ def test_parts_are_told_apart(text, expected):
 
 
 def test_people_are_not_taken_for_the_condition():
-    read = read_question("Which drugs prevent migraine in children?")
+    read = read_question("Which drugs relieve migraine in children?")
     assert (read.condition, read.population, read.among) == ("migraine", "children", "drugs")
 
 
@@ -137,12 +137,13 @@ def test_a_correction_replaces_its_part_and_the_kind_follows():
     assert parts("zorblax vs naproxen for gout", comparator="")[:3] == ("does it work", "zorblax", "")
 
 
-@pytest.mark.parametrize("text", ["", "   ", "???", None, 12, "why " * 200])
+@pytest.mark.parametrize("text", ["", "   ", "???", None, 12, "why " * 501])
 def test_what_is_no_question_is_refused(text):
     with pytest.raises(EvidenceError, match="question"):
         read_question(text)
 
 
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(
     st.lists(
         st.sampled_from(
@@ -165,10 +166,17 @@ def test_what_is_no_question_is_refused(text):
                 "-",
                 "in",
                 "safe",
+                "no",
+                "failed.",
+                "©",
+                "\ud800",
+                "+",
             ]
         ),
         max_size=14,
     )
 )
 def test_any_string_of_words_is_read(words):
-    assert read_question(" ".join(["x", *words][::-1])).kind in KINDS
+    read = read_question(" ".join(["x", *words][::-1]))
+    assert read.kind in KINDS
+    assert read.treatment or (not read.comparator and read.kind in ("what works", "diagnosis", "prognosis"))

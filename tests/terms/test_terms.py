@@ -2,8 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evidenceqa import Record
 from evidenceqa.datasets.bc5cdr import fetch_marked_texts
-from evidenceqa.terms import abbreviations, american, covers, find_terms, lookup, members, synonyms
+from evidenceqa.reading.study import Arm, Study
+from evidenceqa.reading.treatments import match_arms
+from evidenceqa.terms import (
+    abbreviations,
+    american,
+    covers,
+    find_terms,
+    lookup,
+    members,
+    synonyms,
+    with_ingredients,
+)
 from evidenceqa.terms.words import term_list
 
 
@@ -40,6 +52,16 @@ def test_the_longest_name_wins_and_carries_its_mesh_branches():
         ("UTIs", "urinary tract infection", "disease"),
         ("hives", "urticaria", "disease"),
         ("cognitive-behavioural therapy", "cognitive behavioral therapy", "procedure"),
+        ("Vioxx", "rofecoxib", "drug"),
+        ("Lipobay", "cerivastatin", "drug"),
+        ("Nexium", "esomeprazole", "drug"),
+        ("Seroxat", "paroxetine", "drug"),
+        ("atorvastatin calcium", "atorvastatin", "drug"),
+        ("norethisterone", "norethindrone", "drug"),
+        ("flozins", "SGLT2 inhibitors", "drug"),
+        ("water tablets", "diuretics", "drug"),
+        ("glandular fever", "infectious mononucleosis", "disease"),
+        ("GCA", "giant cell arteritis", "disease"),
         ("HbA1c", "glycated hemoglobin", "chemical"),
     ],
 )
@@ -53,6 +75,59 @@ def test_ordinary_words_are_not_diseases_or_drugs():
         tagged("A fall in the combined score aids tens of drug trials, as a generic pile of tablets may.")
         == []
     )
+
+
+def test_an_abbreviation_or_a_nickname_does_not_take_an_ordinary_word():
+    assert tagged("An atypical lytic slit hit the pots, with anti-inflammatory and grave effects.") == []
+
+
+@pytest.mark.parametrize(
+    ("salt", "drug"),
+    [
+        ("metoprolol succinate", "metoprolol"),
+        ("divalproex sodium", "valproate"),
+        ("sertraline HCl", "sertraline"),
+        ("tenofovir disoproxil fumarate", "tenofovir"),
+        ("Losartan potassium", "losartan"),
+    ],
+)
+def test_a_salt_or_ester_is_its_drug(salt, drug):
+    assert lookup(salt).name == drug
+
+
+def test_a_mineral_s_salts_are_different_treatments():
+    assert not covers("calcium acetate", "calcium carbonate") and not covers("zinc sulfate", "zinc acetate")
+
+
+def test_a_product_of_several_drugs_is_none_of_them_alone():
+    assert (
+        with_ingredients("Advair or co-codamol")
+        == "fluticasone plus salmeterol or codeine plus acetaminophen"
+    )
+    assert not covers("Vytorin", "simvastatin") and not covers("simvastatin", "Vytorin")
+
+
+@pytest.mark.parametrize(
+    "arm",
+    [
+        "oestrogen",
+        "estrogen plus progestin",
+        "oestrogen and progestogen",
+        "conjugated equine estrogens with medroxyprogesterone acetate",
+        "CEE + MPA",
+        "transdermal estradiol",
+        "estradiol plus norethisterone acetate",
+        "hormone therapy",
+    ],
+)
+def test_hrt_is_tested_by_any_of_its_regimens(arm):
+    study = Study(record=Record(), arms=(Arm(name=arm), Arm(name="placebo", kind="placebo")))
+    match = match_arms("HRT", study)
+    assert (match.use, match.arms) == ("tested", study.arms[:1])
+
+
+def test_the_contraceptive_pill_is_not_hrt():
+    assert not covers("HRT", "ethinyl estradiol") and not covers("HRT", "desogestrel")
 
 
 def test_a_name_does_not_cross_punctuation():
@@ -142,7 +217,13 @@ def test_the_shipped_table_was_built_from_today_s_lists():
             names, _, listed = line.partition(": ")
             usual, *others = names.split(" | ")
             assert {lookup(name).name for name in (usual, *others)} == {usual}
-            assert {lookup(name).name for name in listed.split(", ") if name} <= set(members(usual))
+            assert {lookup(name.strip("()")).name for name in listed.split(", ") if name} <= set(
+                members(usual)
+            )
+    for drug, _, brands in (line.partition(": ") for line in term_list("brands")):
+        assert {lookup(brand) for brand in brands.split(", ")} == {lookup(drug)}
+    for drugs, _, names in (line.partition(": ") for line in term_list("combinations")):
+        assert {with_ingredients(name) for name in names.split(", ")} == {drugs}
 
 
 @given(

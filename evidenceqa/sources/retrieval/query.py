@@ -9,7 +9,7 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
 from evidenceqa.question.model import Question
 from evidenceqa.sources.retrieval.tokens import stems
-from evidenceqa.terms import Concept, find_terms, lookup
+from evidenceqa.terms import Concept, find_terms, lookup, with_ingredients
 from evidenceqa.terms.words import is_abbreviation, singular_abbreviation
 
 Phrase = tuple[str, ...]
@@ -56,7 +56,7 @@ def read_aspects(text: str) -> list[Aspect]:
 
 
 def wording(question: str | Question) -> str:
-    """The words to search for."""
+    """The words to search for: a question's parts, so never the rest of a patient's history."""
     if not isinstance(question, Question):
         if not isinstance(question, str):
             raise EvidenceError(f"The question must be text, not {type(question).__name__}.")
@@ -65,9 +65,12 @@ def wording(question: str | Question) -> str:
                 f"The question is over {_LONGEST:,} characters long. Ask one thing at a time."
             )
         return question.encode(errors="replace").decode()
-    # The user may have corrected a part to words that the question does not hold.
-    further = (part for part in question.parts if part.lower() not in question.text.lower())
-    return ", ".join([question.text, *further])
+    if not any(question.parts):
+        return question.text
+    words = [*question.parts, *map(with_ingredients, question.parts)]
+    if question.notice:  # no part holds the test that it asks about
+        words += [term.concept for term in find_terms(question.text) if term.kind == "test"] + [question.kind]
+    return ", ".join(dict.fromkeys(filter(None, words)))
 
 
 def _names(concept: Concept) -> Iterator[Phrase]:
