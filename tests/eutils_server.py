@@ -27,6 +27,7 @@ FIELDS = {
     "ti": ("title",),
     "mh": ("keywords",),
     "sh": ("keywords",),
+    "ta": ("journal",),
     "pt": ("publication_types",),
 }
 
@@ -46,9 +47,11 @@ class EUtilities:
     """``requests`` holds each request's values, with its "utility", "method" and "path".
 
     ``replies`` are sent first, in order; a None among them stands for the true answer.
+    ``unknown`` holds the words that are in no record of PubMed. A search drops them, and says so.
     """
 
-    def __init__(self, records=()):
+    def __init__(self, records=(), unknown=()):
+        self.unknown = set(unknown)
         self.records = {record.pmid: record for record in records}
         self.requests = []
         self.replies = []
@@ -79,18 +82,21 @@ class EUtilities:
         return Reply(body=article_set(self.records[pmid] for pmid in known))
 
     def _search(self, request):
-        hits = [record for record in self.records.values() if matches(request["term"], record)]
+        tokens, words, phrases = _known(request["term"], self.unknown)
+        hits = [record for record in self.records.values() if _evaluate(iter(tokens), record)]
         if "mindate" in request and "maxdate" in request:
             years = range(int(request["mindate"][:4]), int(request["maxdate"][:4]) + 1)
             hits = [record for record in hits if record.year in years]
-        # The order of the given records stands for relevance.
+        # The order of the given records stands for relevance, which takes no account of size or design.
         if request.get("sort") != "relevance":
             hits.sort(key=lambda record: -int(record.pmid))
         listed = hits[: min(int(request.get("retmax", 20)), 9999)]
         unknown = [tag for tag in re.findall(r"\[(.*?)\]", request["term"]) if tag not in FIELDS]
-        errors = "".join(f"<FieldNotFound>{escape(tag)}</FieldNotFound>" for tag in unknown)
+        errors = _each("<FieldNotFound>{}</FieldNotFound>", unknown)
+        errors += _each("<PhraseNotFound>{}</PhraseNotFound>", words)
+        warnings = _each("<QuotedPhraseNotFound>{}</QuotedPhraseNotFound>", phrases)
         translation = request["term"].replace("[tiab]", "[Title/Abstract]").replace("[mh]", "[MeSH Terms]")
-        return search_result(len(hits), [record.pmid for record in listed], translation, errors)
+        return search_result(len(hits), [record.pmid for record in listed], translation, errors, warnings)
 
 
 def closed_port_url():
@@ -100,12 +106,13 @@ def closed_port_url():
         return f"http://127.0.0.1:{probe.getsockname()[1]}/"
 
 
-def search_result(count, pmids, translation="", errors=""):
+def search_result(count, pmids, translation="", errors="", warnings=""):
     ids = "".join(f"<Id>{pmid}</Id>" for pmid in pmids)
     return (
         f'<?xml version="1.0" ?>\n<eSearchResult><Count>{count}</Count><IdList>{ids}</IdList>'
         f"<QueryTranslation>{escape(translation)}</QueryTranslation>"
-        f"{f'<ErrorList>{errors}</ErrorList>' if errors else ''}</eSearchResult>"
+        f"{f'<ErrorList>{errors}</ErrorList>' if errors else ''}"
+        f"{f'<WarningList>{warnings}</WarningList>' if warnings else ''}</eSearchResult>"
     )
 
 
@@ -114,34 +121,35 @@ def article_set(records):
     return f'<?xml version="1.0" ?>\n<PubmedArticleSet>\n{"".join(map(_article, records))}</PubmedArticleSet>'
 
 
-def _article(record):
-    def each(template, values):
-        return "".join(template.format(escape(str(value))) for value in values if value)
+def _each(template, values):
+    return "".join(template.format(escape(str(value))) for value in values if value)
 
-    authors = each("<Author><CollectiveName>{}</CollectiveName></Author>", record.authors)
+
+def _article(record):
+    authors = _each("<Author><CollectiveName>{}</CollectiveName></Author>", record.authors)
     links = "".join(
-        each(
+        _each(
             f'<CommentsCorrections RefType="{kind}"><PMID>{{}}</PMID></CommentsCorrections>',
             getattr(record, name),
         )
         for name, kind in LINK_TYPES.items()
     )
     return f"""<PubmedArticle><MedlineCitation><PMID>{record.pmid}</PMID><Article>
-<Journal><JournalIssue><PubDate>{each("<Year>{}</Year>", [record.year])}</PubDate></JournalIssue>
-{each("<Title>{}</Title>", [record.journal])}</Journal><ArticleTitle>{escape(record.title)}</ArticleTitle>
-{each('<ELocationID EIdType="doi">{}</ELocationID>', [record.doi])}
-<Abstract>{each("<AbstractText>{}</AbstractText>", record.abstract.split(chr(10) * 2))}</Abstract>
-<AuthorList>{authors}</AuthorList>{each("<Language>{}</Language>", [record.language])}
-<DataBankList>{each("<AccessionNumber>{}</AccessionNumber>", record.registry_ids)}</DataBankList>
-<PublicationTypeList>{each("<PublicationType>{}</PublicationType>", record.publication_types)}
+<Journal><JournalIssue><PubDate>{_each("<Year>{}</Year>", [record.year])}</PubDate></JournalIssue>
+{_each("<Title>{}</Title>", [record.journal])}</Journal><ArticleTitle>{escape(record.title)}</ArticleTitle>
+{_each('<ELocationID EIdType="doi">{}</ELocationID>', [record.doi])}
+<Abstract>{_each("<AbstractText>{}</AbstractText>", record.abstract.split(chr(10) * 2))}</Abstract>
+<AuthorList>{authors}</AuthorList>{_each("<Language>{}</Language>", [record.language])}
+<DataBankList>{_each("<AccessionNumber>{}</AccessionNumber>", record.registry_ids)}</DataBankList>
+<PublicationTypeList>{_each("<PublicationType>{}</PublicationType>", record.publication_types)}
 </PublicationTypeList></Article><CommentsCorrectionsList>{links}</CommentsCorrectionsList>
-<KeywordList>{each("<Keyword>{}</Keyword>", record.keywords)}</KeywordList></MedlineCitation></PubmedArticle>
+<KeywordList>{_each("<Keyword>{}</Keyword>", record.keywords)}</KeywordList></MedlineCitation></PubmedArticle>
 """
 
 
 def matches(query, record):
     """Whether a record meets a query, read from left to right as PubMed reads one. It maps no terms."""
-    return _evaluate(iter(_tokens(query)), record)
+    return bool(_evaluate(iter(_tokens(query)), record))
 
 
 @lru_cache(maxsize=64)
@@ -150,8 +158,26 @@ def _tokens(query):
     return [part.strip() for part in parts if part.strip()]
 
 
+def _known(query, unknown):
+    """The query's tokens less the unknown words, then those words, then the quoted phrases that held one."""
+    tokens, words, phrases = [], [], []
+    for token in _tokens(query):
+        text, bracket, tag = token.partition("[")
+        lacking = [word for word in text.split() if word.strip('"*').lower() in unknown]
+        if lacking and token.startswith('"'):
+            phrases.append(token)
+        elif lacking:
+            words += lacking
+            if rest := " ".join(word for word in text.split() if word not in lacking):
+                tokens.append(rest + bracket + tag)
+        else:
+            tokens.append(token)
+    return tokens, words, phrases
+
+
 def _evaluate(tokens, record):
-    result, operator = True, "AND"
+    """None where no term is left, as in brackets whose every word was dropped."""
+    result, operator = None, "AND"
     for token in tokens:
         if token == ")":
             break
@@ -159,7 +185,10 @@ def _evaluate(tokens, record):
             operator = token
             continue
         value = _evaluate(tokens, record) if token == "(" else _holds(token, record)
-        result = {"AND": result and value, "OR": result or value, "NOT": result and not value}[operator]
+        if result is None:
+            result = value
+        elif value is not None:
+            result = {"AND": result and value, "OR": result or value, "NOT": result and not value}[operator]
         operator = "AND"
     return result
 
@@ -182,6 +211,7 @@ def _text(record, names):
     )
 
 
+@lru_cache(maxsize=4096)
 def _words(text):
     return f" {' '.join(re.findall('[a-z0-9]+', text.lower()))} "
 

@@ -14,8 +14,9 @@ from evidenceqa.sources.files.values import pmid_in
 from evidenceqa.sources.pubmed import updating
 from evidenceqa.sources.pubmed.cache import Cache
 from evidenceqa.sources.pubmed.errand import Errand, Progress
-from evidenceqa.sources.pubmed.query import Step, build_steps
-from evidenceqa.sources.pubmed.replies import Hits, PubMedError, describe
+from evidenceqa.sources.pubmed.hunt import Hunt
+from evidenceqa.sources.pubmed.query import Step, build_steps, own_step
+from evidenceqa.sources.pubmed.replies import PubMedError
 from evidenceqa.sources.pubmed.result import Attempt, SearchResult
 
 Years = tuple[int | None, int | None]
@@ -23,6 +24,8 @@ Years = tuple[int | None, int | None]
 ADDRESS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/"
 MOST_HITS = 9_999
 MOST_QUERY_CHARACTERS = 20_000
+# The candidates for each study to be read, and the bounds on their number.
+_CANDIDATES_EACH, _FEWEST_CANDIDATES, _MOST_CANDIDATES = 6, 200, 1_000
 _EVERY_YEAR = (1700, 3000)
 
 
@@ -77,28 +80,27 @@ class PubMed:
         progress: Progress | None = None,
     ) -> SearchResult:
         """The best ``limit`` records for a question, or for ``query``, which is sent as it is."""
-        if isinstance(limit, bool) or not isinstance(limit, int) or not 1 <= limit <= MOST_HITS:
-            raise EvidenceError(f"PubMed gives from 1 to {MOST_HITS:,} records for a search, not {limit!r}.")
-        own = (query or "").strip()
-        if len(own) > MOST_QUERY_CHARACTERS:
-            raise EvidenceError(
-                f"The query is longer than the limit of {MOST_QUERY_CHARACTERS:,} characters."
-            )
-        steps = [Step(own, "", "")] if own else build_steps(read_question(question))
+        _check_limit(limit)
         errand = self._errand(progress)
-        pmids, tried = errand.find(steps, limit, _dates(years))
-        records = errand.fetch(pmids)
-        if pmids and not records:
-            raise PubMedError(
-                "The search failed: PubMed found records and then sent none of them. Try again."
-            )
-        return SearchResult(
-            (records[pmid] for pmid in pmids if pmid in records),
-            attempts=tuple(Attempt(step.query, hits.found) for step, hits in zip(steps, tried, strict=False)),
-            translation=tried[-1].translation,
-            date=errand.date,
-            warnings=_warnings(steps, tried, [pmid for pmid in pmids if pmid not in records]),
-        )
+        hunt = Hunt(errand, _steps(question, query), limit, _dates(years))
+        return _result(errand, hunt, hunt.best())
+
+    def candidates(
+        self,
+        question: str | Question = "",
+        *,
+        query: str | None = None,
+        limit: int = 50,
+        years: Years = (None, None),
+        designs: Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> SearchResult:
+        """A list wide enough to choose ``limit`` studies from, as PubMed's order ignores strength."""
+        _check_limit(limit)
+        length = max(limit, _FEWEST_CANDIDATES, min(limit * _CANDIDATES_EACH, _MOST_CANDIDATES))
+        errand = self._errand(progress)
+        hunt = Hunt(errand, _steps(question, query, designs), length, _dates(years))
+        return _result(errand, hunt, hunt.with_strongest())
 
     def fetch(self, pmids: Iterable[str | int] | str | int, *, progress: Progress | None = None) -> Records:
         """The records with these PMIDs, in their order. The report lists those that PubMed does not have."""
@@ -145,22 +147,33 @@ def _dates(years: Years) -> dict[str, str]:
     return {"datetype": "pdat", "mindate": str(first), "maxdate": str(last)}
 
 
-def _warnings(steps: Sequence[Step], tried: list[Hits], missing: list[str]) -> tuple[str, ...]:
-    warnings = []
-    if len(tried) > 1:
-        widenings = ", then ".join(step.widening for step in steps[1 : len(tried)])
-        warnings.append(
-            f"The exact query found {tried[0].found:,}, so the search was widened by {widenings}."
-        )
-    # A synonym that we added, and that no paper uses, is nothing for the user to mend.
-    is_built = bool(steps[0].reviews)
-    warnings += [
-        describe(kind, subject)
-        for kind, subject in tried[-1].warnings
-        if not (is_built and (kind == "QuotedPhraseNotFound" or subject.startswith('"')))
-    ]
-    if missing:
+def _check_limit(limit: object) -> None:
+    if isinstance(limit, bool) or not isinstance(limit, int) or not 1 <= limit <= MOST_HITS:
+        raise EvidenceError(f"PubMed gives from 1 to {MOST_HITS:,} records for a search, not {limit!r}.")
+
+
+def _steps(question: str | Question, query: str | None, designs: Sequence[str] = ()) -> list[Step]:
+    own = (query or "").strip()
+    if len(own) > MOST_QUERY_CHARACTERS:
+        raise EvidenceError(f"The query is longer than the limit of {MOST_QUERY_CHARACTERS:,} characters.")
+    if own:
+        return [own_step(own, read_question(question) if question else None, designs)]
+    return build_steps(read_question(question), designs)
+
+
+def _result(errand: Errand, hunt: Hunt, pmids: list[str]) -> SearchResult:
+    records = errand.fetch(pmids)
+    if pmids and not records:
+        raise PubMedError("The search failed: PubMed found records and then sent none of them. Try again.")
+    warnings = list(hunt.warnings())
+    if missing := [pmid for pmid in pmids if pmid not in records]:
         warnings.append(
             f"PubMed listed {len(missing):,} that it did not send: PMID {', '.join(missing[:10])}."
         )
-    return tuple(dict.fromkeys(warnings))
+    return SearchResult(
+        (records[pmid] for pmid in pmids if pmid in records),
+        attempts=tuple(Attempt(step.query, hits.found) for step, hits in hunt.tried),
+        translation=hunt.tried[-1][1].translation,
+        date=errand.date,
+        warnings=tuple(dict.fromkeys(warnings)),
+    )

@@ -1,12 +1,11 @@
 """The requests that one call to PubMed makes, through the cache, with progress."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from evidenceqa.records import Record
 from evidenceqa.sources.pubmed.cache import Cache, now
-from evidenceqa.sources.pubmed.query import Step
 from evidenceqa.sources.pubmed.replies import BadReply, Hits, read_hits, read_records
 
 if TYPE_CHECKING:
@@ -15,10 +14,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 Reply = TypeVar("Reply")
 
-# Fewer hits than this are "little", and widen the search.
-ENOUGH_HITS = 10
 _BATCH = 200
-_SHARE_FOR_REVIEWS = 5
 
 
 class Errand:
@@ -31,22 +27,6 @@ class Errand:
         self._progress = progress or (lambda stage, done, total: None)
         self._fresh = fresh
         self.date = now().date()
-
-    def find(self, steps: Sequence[Step], limit: int, dates: dict[str, str]) -> tuple[list[str], list[Hits]]:
-        """The PMIDs to read, those of the more exact queries first, and the reply to each step taken."""
-        tried: list[Hits] = []
-        for step in steps:
-            tried.append(self._search(step.query, limit, dates, (len(tried), len(steps))))
-            if tried[-1].found >= min(limit, ENOUGH_HITS):
-                break
-        lists = [hits.pmids for hits in tried]
-        # Among many hits, the few reviews may all fall below the limit.
-        if step.reviews and tried[-1].found > limit >= _SHARE_FOR_REVIEWS:
-            reviews = self._search(
-                step.reviews, limit // _SHARE_FOR_REVIEWS, dates, (len(tried), len(tried) + 1)
-            )
-            lists.insert(-1, reviews.pmids[: limit // _SHARE_FOR_REVIEWS])
-        return list(dict.fromkeys(pmid for pmids in lists for pmid in pmids))[:limit], tried
 
     def fetch(self, pmids: list[str]) -> dict[str, Record]:
         found: dict[str, Record] = {}
@@ -64,7 +44,7 @@ class Errand:
             self._progress("Fetching records", len(pmids), len(pmids))
         return found
 
-    def _search(self, query: str, limit: int, dates: dict[str, str], place: tuple[int, int]) -> Hits:
+    def search(self, query: str, limit: int, dates: dict[str, str], place: tuple[int, int]) -> Hits:
         values = {"term": query, "retmax": str(limit), "sort": "relevance", **dates}
         return self._ask("esearch", values, read_hits, ("Searching PubMed", *place))
 

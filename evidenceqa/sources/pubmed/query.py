@@ -1,62 +1,134 @@
-"""The queries for a question, from the most exact to the widest."""
+"""The queries for a question, from the most exact to the widest. Only its parts are used, never its text."""
 
 import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import word_list
 from evidenceqa.question import PARTS, Question
-from evidenceqa.sources.pubmed.clauses import any_of, clause
+from evidenceqa.sources.pubmed.clauses import clause, literal
+from evidenceqa.sources.pubmed.logic import Clause, Dropped
 
 _FILTERS = tomllib.loads(Path(__file__).with_name("filters.toml").read_text(encoding="utf-8"))
+_TRIAL, _REVIEW = "randomised trial", "systematic review"
 
 
-class Step(NamedTuple):
-    """A query, what it gave up in order to be wider than the one before, and the same for reviews alone."""
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """A query, and what it gave up in order to be wider than the one before.
 
-    query: str
-    widening: str
-    reviews: str
+    It is made of the question's ``parts``, or is the user's ``own``. ``anchor`` names the part without which
+    no hit is an answer. No ``designs`` means any.
+    """
+
+    parts: Mapping[str, Clause] = field(default_factory=dict)
+    own: str = ""
+    anchor: str = ""
+    focus: str = ""
+    designs: tuple[str, ...] = ()
+    takes_animals: bool = False
+    widening: str = ""
+
+    @property
+    def query(self) -> str:
+        return self._among(_design_filter(self.designs))
+
+    @property
+    def reviews(self) -> list[str]:
+        """The query for its systematic reviews alone, if it takes them among others."""
+        return self._only(_REVIEW, "") if self.designs != (_REVIEW,) else []
+
+    @property
+    def large_trials(self) -> list[str]:
+        """The queries for those of its trials that are likely to be large, if it takes trials."""
+        return self._only(_TRIAL, *(f"({_FILTERS[mark]})" for mark in ("leading", "multicentre")))
+
+    def is_adrift(self, dropped: Dropped) -> bool:
+        """Whether PubMed has dropped the anchor, so that the hits are about other things."""
+        return bool(self.anchor) and self.parts[self.anchor].is_lost(dropped)
+
+    def pruned(self, dropped: Dropped) -> "Step":
+        # A phrase in quotation marks is dropped whole, so it leaves nothing behind to mend.
+        words = Dropped(dropped.words)
+        return replace(self, parts={name: part.pruned(words) for name, part in self.parts.items()})
+
+    def _only(self, design: str, *marks: str) -> list[str]:
+        is_taken = not self.designs or design in self.designs
+        return [self._among(_design_filter([design]), mark) for mark in marks if is_taken]
+
+    def _among(self, *filters: str) -> str:
+        if self.own:
+            return " AND ".join(filter(None, [f"({self.own})", *filters])) if any(filters) else self.own
+        readable = "hasabstract" if self.takes_animals else _FILTERS["readable"]
+        clauses = [*(part.text for part in self.parts.values()), self.focus, *filters, readable]
+        return " AND ".join(dict.fromkeys(filter(None, clauses)))
 
 
-def build_steps(question: Question) -> list[Step]:
+def own_step(query: str, question: Question | None, designs: Sequence[str] = ()) -> Step:
+    """The user's query. Where it still asks for the treatment as the built one does, that is its anchor."""
+    step = Step(own=query, designs=_sought(designs))
+    treatment = _part(question, "treatment") if question else Clause()
+    if treatment and f" and {treatment.text.lower()} and " in f" and {query.lower()} and ":
+        return replace(step, parts={"treatment": treatment}, anchor="treatment")
+    return step
+
+
+def build_steps(question: Question, designs: Sequence[str] = ()) -> list[Step]:
     """Each step asks for less. The treatment always stays, since other treatments' trials are no answer."""
-    is_safety = question.kind == "is it safe"
-    parts = {name: clause(getattr(question, name)) for name in PARTS}
-    if not any(parts.values()):
-        parts["condition"] = clause(question.text, essentials=True)
+    parts = {name: _part(question, name) for name in PARTS}
     if not any(parts.values()):
         raise EvidenceError("The question has no words to search for. Name a treatment or a condition.")
     # Beside the treatment, one part says what the question is about: the harm, if it asks about one.
-    order = ("outcome", "condition") if is_safety else ("condition", "outcome")
+    order = ("outcome", "condition") if question.kind == "is it safe" else ("condition", "outcome")
     named = [name for name in order if terms.find_terms(getattr(question, name))]
     subject = next((name for name in (*named, *order, "population") if parts[name]), "")
-    parts["focus"] = _focus(question, parts)
-    parts["design"] = _design(question)
-    steps = [_step(parts, "")]
+    steps = [
+        Step(
+            parts=parts,
+            anchor="treatment" if parts["treatment"] else subject or "comparator",
+            focus=_focus(question, parts),
+            designs=_sought(designs) if designs else _usual_designs(question),
+            takes_animals="animal or laboratory study" in designs,
+        )
+    ]
 
-    def widen(widening: str, **changes: str) -> None:
-        if any(parts[name] != text for name, text in changes.items()):
-            parts.update(changes)
-            steps.append(_step(parts, widening))
+    def widen(widening: str, step: Step | None = None, **changes: Clause) -> None:
+        wider = replace(step or steps[-1], parts={**steps[-1].parts, **changes}, widening=widening)
+        if wider.query != steps[-1].query:
+            steps.append(wider)
 
     for name in ("population", *reversed(order)):
         if name != subject:
-            widen(f"not asking for the {name}", **{name: ""})
-    essentials = {
-        name: clause(getattr(question, name), essentials=True)
-        for name in ("treatment", "comparator", subject)
-        if name and getattr(question, name)
-    }
-    widen("keeping only the medical terms", **essentials)
+            widen(f"not asking for the {name}", None, **{name: Clause()})
+    kept = filter(None, ("treatment", "comparator", subject))
+    widen("keeping only the medical terms", None, **{name: _part(question, name, True) for name in kept})
     if parts["treatment"]:
-        widen("not asking for the comparator", comparator="")
-    widen("taking studies of any design", design="", focus="")
+        widen("not asking for the comparator", comparator=Clause())
+    if designs:
+        widen("not asking for words about treatment or harm", replace(steps[-1], focus=""))
+    else:
+        widen("taking studies of any design", replace(steps[-1], focus="", designs=()))
     return steps
 
 
-def _focus(question: Question, parts: dict[str, str]) -> str:
+def _part(question: Question, name: str, essentials: bool = False) -> Clause:
+    phrase = getattr(question, name)
+    if name == "comparator" and _is_usual_care(phrase):
+        return Clause()
+    made = clause(phrase, treatment=name in ("treatment", "comparator"), essentials=essentials)
+    return literal(phrase) if name == "treatment" and not made else made
+
+
+def _is_usual_care(comparator: str) -> bool:
+    """Trials word such an arm in too many ways for a query to ask for it."""
+    controls = (line.partition(": ") for line in word_list("controls"))
+    return any(name == comparator.lower() and "usual care" in arms for name, _, arms in controls)
+
+
+def _focus(question: Question, parts: dict[str, Clause]) -> str:
     if question.notice:
         return ""
     stand_ins = [
@@ -66,16 +138,17 @@ def _focus(question: Question, parts: dict[str, str]) -> str:
     return " AND ".join(f"({text})" for text in stand_ins if text)
 
 
-def _design(question: Question) -> str:
+def _usual_designs(question: Question) -> tuple[str, ...]:
     if question.notice:
-        return ""
-    kinds = ("trials", "reviews", "observational") if question.kind == "is it safe" else ("trials", "reviews")
-    return any_of(_FILTERS[kind] for kind in kinds)
+        return ()
+    # Trials are too small and too short to find most harms.
+    return (_TRIAL, _REVIEW, "observational study") if question.kind == "is it safe" else (_TRIAL, _REVIEW)
 
 
-def _step(parts: dict[str, str], widening: str) -> Step:
-    def query(design: str) -> str:
-        clauses = {**parts, "design": design}.values()
-        return " AND ".join(dict.fromkeys(filter(None, [*clauses, _FILTERS["readable"]])))
+def _sought(designs: Sequence[str]) -> tuple[str, ...]:
+    """The user's designs, or none if PubMed cannot tell one of them, which a filter would then leave out."""
+    return tuple(designs) if all(design in _FILTERS["designs"] for design in designs) else ()
 
-    return Step(query(parts["design"]), widening, query(f"({_FILTERS['reviews']})"))
+
+def _design_filter(designs: Sequence[str]) -> str:
+    return f"({' OR '.join(_FILTERS['designs'][design] for design in designs)})" if designs else ""

@@ -14,6 +14,7 @@ from evidenceqa.sources.files.values import pmid_in
 from evidenceqa.sources.files.xml_records import safe_parser
 
 _ERROR = re.compile(r'<ERROR>([^<]{0,2000})|"error"\s{0,9}:\s{0,9}"((?:[^"\\]|\\.){0,2000})', re.I)
+NOT_FOUND = ("PhraseNotFound", "QuotedPhraseNotFound")
 _WARNINGS = {
     "FieldNotFound": "PubMed has no field named {}, and ignored it.",
     "PhraseNotFound": "PubMed did not find {}, and searched without it.",
@@ -38,6 +39,13 @@ class Hits:
     pmids: list[str]
     translation: str
     warnings: list[tuple[str, str]]
+
+    @property
+    def not_found(self) -> tuple[list[str], list[str]]:
+        """The words, and the phrases in quotation marks, that PubMed searched without."""
+        missed = [(kind, subject) for kind, subject in self.warnings if kind in NOT_FOUND]
+        words = [subject for kind, subject in missed if kind == NOT_FOUND[0] and not subject.startswith('"')]
+        return words, [subject for _, subject in missed if subject not in words]
 
 
 def describe(kind: str, subject: str) -> str:
