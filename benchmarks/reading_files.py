@@ -60,7 +60,7 @@ def as_medline(record: eq.Record) -> str:
 
 
 def as_ris(record: eq.Record) -> str:
-    fields = [("TY", "JOUR"), *tagged(record, "AN TI AB PY DO T2 AU KW M3"), ("ER", "")]
+    fields = [("TY", "JOUR"), ("DP", "NLM"), *tagged(record, "AN TI AB PY DO T2 AU KW M3"), ("ER", "")]
     return "".join(f"{tag}  - {' '.join(text.split())}\n" for tag, text in fields) + "\n"
 
 

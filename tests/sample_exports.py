@@ -55,7 +55,8 @@ def _in_xml(value):
 TEXTS = {
     "MEDLINE": each("PMID- {pmid}\nDP  - {year} Feb\nTI  - {title}\nLID - {doi} [doi]\nAB  - {abstract}\n\n"),
     "RIS": each(
-        "TY  - JOUR\nTI  - {title}\nAB  - {abstract}\nPY  - {year}\nDO  - {doi}\nDP  - NLM\nAN  - {pmid}\nER  - \n\n"
+        "TY  - JOUR\nTI  - {title}\nAB  - {abstract}\nPY  - {year}\nDO  - {doi}\nDP  - NLM\n"
+        "AN  - {pmid}\nER  - \n\n"
     ),
     "Web of Science": each(
         "PT J\nAU Author, A\nTI {title}\nAB {abstract}\nPY {year}\nDI {doi}\nPM {pmid}\nER\n\n",
@@ -66,7 +67,8 @@ TEXTS = {
         "%0 Journal Article\n%T {title}\n%D {year}\n%R {doi}\n%M {pmid}\n%W NLM\n%X {abstract}\n\n"
     ),
     "RefWorks tagged": each(
-        "RT Journal Article\nSR Electronic(1)\nT1 {title}\nYR {year}\nDO {doi}\nPMID {pmid}\nAB {abstract}\n\n"
+        "RT Journal Article\nSR Electronic(1)\nT1 {title}\nYR {year}\nDO {doi}\nPMID {pmid}\n"
+        "AB {abstract}\n\n"
     ),
     "Ovid text": each(
         "<{n}>\nDatabase\n  Ovid MEDLINE(R)\nUnique Identifier\n  {pmid}\nTitle\n  {title}\nSource\n"

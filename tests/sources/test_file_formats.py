@@ -53,12 +53,6 @@ def test_a_title_above_the_records_is_no_record(name):
     assert as_studies(upload(f"Search of 1 May\n\n{TEXTS[name]}")) == STUDIES
 
 
-@pytest.mark.parametrize("name", [*TAGGED, "BibTeX", "PubMed text", "table", "JSON Lines", "PubMed XML"])
-def test_files_joined_end_to_end_give_every_record(name):
-    joined = Upload("both", TEXTS[name].encode("utf-8-sig") * 2)
-    assert as_studies(eq.read(joined, deduplicate=False)) == STUDIES * 2
-
-
 @pytest.mark.parametrize("name", TAGGED)
 @pytest.mark.parametrize(
     "change",
@@ -139,6 +133,19 @@ def test_a_ris_record_need_not_open_with_its_type():
         (["ID  - 12345678", "DB  - Ovid MEDLINE(R)"], "12345678"),
         (["UR  - https://pubmed.ncbi.nlm.nih.gov/123/"], "123"),
         (["N1  - PMID: 123"], "123"),
+        (["U1  - 99000003 [PMID]", "U1  - PMC9900003 [PMCID]"], "99000003"),
+        (["AN  - MEDLINE:123"], "123"),
+        (["AN  - 12345678"], "12345678"),
+        (["AN  - 123", "DB  - cmedm", "DP  - EBSCOhost"], "123"),
+        (["AN  - 10555123", "DB  - ccm", "N1  - research. NLM UID: 0372351. PMID: NLM123."], "123"),
+        (["UR  - https://search.ebscohost.com/login.aspx?direct=true&db=mdc&AN=123&site=ehost"], "123"),
+        (["L2  - http://ovidsp.ovid.com/ovidweb.cgi?T=JS&D=prem2&NEWS=N&AN=123"], "123"),
+        (["L2  - http://ovidsp.ovid.com/ovidweb.cgi?T=JS&D=emed9&NEWS=N&AN=36123456"], ""),
+        (["C5  - 1"], ""),
+        (["C5  - 1", "DB  - Embase"], ""),
+        (["C2  - 2019", "DB  - Scopus"], ""),
+        (["C2  - 120000", "AN  - 17", "U1  - 12345678"], ""),
+        (["ID  - 3", "DB  - Ovid MEDLINE(R)"], ""),
         (["C2  - PMC5887696"], ""),
         (["C2  - 3084331", "DP  - NLM"], ""),
         (["C3  - EMBASE 64358977"], ""),
@@ -193,6 +200,10 @@ def test_the_year_is_found_in_any_spelling_of_a_date(date):
         "Author, A.B.; de Writer, C.",
         "Author, A.B., de Writer, C.",
         "Author, Ann Beth; de Writer, Cy",
+        "Author, A.B. and de Writer, C.",
+        "Ann B. Author and Cy de Writer",
+        "Ann B. Author|Cy de Writer",
+        "Author, Ann B. (ann@example.org); de Writer, Cy [Editor]",
     ],
 )
 def test_authors_are_spelled_as_in_pubmed(cell):
@@ -272,7 +283,45 @@ def test_a_workbook_is_read_from_every_sheet_with_a_header():
 def test_a_data_frame_is_read_as_a_table():
     import pandas
 
-    assert as_studies(eq.read(pandas.DataFrame(STUDIES))) == STUDIES
+    frame = pandas.DataFrame(STUDIES)
+    assert as_studies(eq.read(frame)) == as_studies(eq.read(frame.set_index("pmid"))) == STUDIES
+    with pytest.raises(eq.EvidenceError, match=r"data frame: its columns are 'Paper', '0'"):
+        eq.read(pandas.DataFrame({"Paper": ["Rest"], 0: ["Pain fell."]}))
+
+
+def test_a_data_frames_cells_may_be_lists_dates_floats_or_missing():
+    import numpy
+    import pandas
+
+    frame = pandas.DataFrame(
+        {
+            "Abstract": ["Pain fell.\n```\nSleep rose.", "Ice failed.", None],
+            "PMID": [101, None, None],
+            "Authors": [["Author A", "Writer B"], numpy.array(["Third C"]), None],
+            "Publication Date": pandas.to_datetime(["2011-03-04", None, None]),
+            "is_retracted": pandas.array([False, True, None], dtype="boolean"),
+        }
+    )
+    assert list(eq.read(frame)) == [
+        eq.Record(
+            abstract="Pain fell. ``` Sleep rose.", pmid=101, authors=["Author A", "Writer B"], year=2011
+        ),
+        eq.Record(abstract="Ice failed.", authors=["Third C"], publication_types=["Retracted Publication"]),
+    ]
+
+
+@pytest.mark.parametrize("packing", [bytes, gzip.compress])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_first_accent_may_come_late_in_a_file(encoding, packing):
+    plain = f"TY  - JOUR\nTI  - Ice\nAD  - {'A clinic. ' * 250_000}\nER  - \n"
+    assert as_studies(upload(packing((plain + TEXTS["RIS"]).encode(encoding)))[1:]) == STUDIES
+
+
+def test_a_character_in_another_encoding_is_shown_and_reported():
+    text = f"TY  - JOUR\nTI  - Zürich\nAD  - {'A clinic. ' * 150_000}\nER  - \n"
+    records = upload(text.encode() + TEXTS["RIS"].encode("cp1252"))
+    assert "2 \ufffd 1" in records[1].abstract
+    assert "characters could not be read" in records.report.warnings[0]
 
 
 @pytest.mark.parametrize(

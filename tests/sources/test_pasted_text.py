@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 import evidenceqa as eq
@@ -73,3 +75,102 @@ def test_an_abstract_saved_as_a_text_file_is_read(tmp_path):
 def test_empty_text_is_refused():
     with pytest.raises(eq.EvidenceError, match="pasted text: it is empty"):
         eq.read(Pasted(" \n"))
+
+
+TWO_SENTENCES = "We gave rest to forty adults. Pain fell."
+LONG = (
+    f"{TWO_SENTENCES} Sleep rose in those who rested for a week or more, and it stayed so "
+    "for the rest of the year."
+)
+
+
+@pytest.mark.parametrize("title", ["Rest for sprains.", "Rest for sprains. A randomised trial."])
+@pytest.mark.parametrize(
+    ("between", "abstract"),
+    [
+        ("\n\n", TWO_SENTENCES),
+        ("\n", LONG),
+        ("\nAbstract\n", "Pain fell."),
+        ("\n", "Background: Sprains hurt. Results: Pain fell."),
+        ("\n\nAuthor AB, de Writer C.\n\n", "Pain fell."),
+        ("\nAuthor AB et al.\nJ Sprains. 2020 Apr;27(4):463-70.\n", "Pain fell."),
+    ],
+)
+def test_a_title_that_ends_in_a_full_stop_is_no_study(title, between, abstract):
+    text = f"{title}{between}{abstract}\n\n"
+    assert pasted(text + text.replace("Rest", "Ice")) == [
+        (title, abstract),
+        (title.replace("Rest", "Ice"), abstract),
+    ]
+
+
+@pytest.mark.parametrize("finding", ["Pain fell by 20% with rest.", "Rest was better than ice."])
+def test_an_abstract_of_one_sentence_is_not_the_title_of_the_next(finding):
+    assert pasted(f"{finding}\n\n{TWO_SENTENCES}") == [("", finding), ("", TWO_SENTENCES)]
+
+
+CITATIONS = [
+    "Randomized Controlled Trial J Sprains\n. 2020 Apr 3;27(4):463-70. doi: 10.1000/a{n}. Epub 2019 Nov 10.",
+    "Randomized Controlled Trial\nJ Sprains. 2020;27:e4.",
+    "J Sprains. 2020 Jan-Feb;27(4 Suppl 1):S1-9.\ndoi: 10.1000/a{n}.",
+]
+IDENTIFIERS = [
+    "Affiliations Expand\nPMID: {n} PMCID: PMC5 DOI: 10.1000/a{n}\nFree PMC article",
+    "Affiliations\nPMID: {n}\nDOI: 10.1000/a{n}",
+    "PMID: {n} DOI: 10.1000/a{n}",
+    "Affiliations collapse\nAffiliations\n1\nA clinic, Zürich.\n2\nA school.\nPMID: {n} DOI: 10.1000/a{n}",
+]
+BODIES = [
+    "Pain fell in trial {n}.",
+    "Background: Sprains hurt.\n\nResults: Pain fell in {n}.\n\nConclusions: Rest.\n\nLevel of care: Two.",
+]
+ENDINGS = [
+    "",
+    "\n\nCopyright © 2020 A press.\n\nPubMed Disclaimer",
+    "\n\nConflict of interest statement\nNone was paid. Ice is sold.\n\nSimilar articles\n"
+    "Heat cures sprains.\n"
+    "Third C.\nJ Heat. 2019;1:2.\nPMID: 99 Free PMC article.",
+]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("citation", CITATIONS)
+def test_each_page_copied_from_pubmed_is_one_record(citation, gap):
+    for identifiers, body, ending in product(IDENTIFIERS, BODIES, ENDINGS):
+        head = (
+            f"{citation}\nRest in trial {{n}}.\nAnn B Author 1 2, Cy de Writer 2; The Rest Group\n"
+            f"{identifiers}\nAbstract\n"
+        )
+        page = head.replace("\n", gap) + body + ending
+        records = eq.read(Pasted(gap.join(page.format(n=n) for n in (1, 2))))
+        assert [(r.pmid, r.title, r.doi, r.year, r.journal, r.authors) for r in records] == [
+            (
+                n,
+                f"Rest in trial {n}.",
+                f"10.1000/a{n}",
+                2020,
+                "J Sprains",
+                ("Author AB", "de Writer C", "The Rest Group"),
+            )
+            for n in "12"
+        ]
+        assert [r.abstract.removesuffix("\n\nCopyright © 2020 A press.") for r in records] == [
+            body.format(n=n) for n in "12"
+        ]
+
+
+def test_a_page_tells_of_its_retraction_and_takes_no_other_abstract():
+    page = (
+        "J Sprains. 2020;1:2.\nRest {0}\nAnn Author\nAffiliations\nPMID: {0}\nAbstract\nPain fell in {0}.\n\n"
+    )
+    first, plain, second, third = eq.read(
+        Pasted(
+            f"Retracted article\nSee the retraction notice\n{page.format(1)}{TWO_SENTENCES}\n\n"
+            f"{page.format(2)}Retraction in\nRetraction: Rest 2.\nJ Sprains. 2021;1:2.\nPMID: 9\n\n"
+            f"{page.format(3)}"
+        )
+    )
+    assert (first.abstract, first.publication_types) == ("Pain fell in 1.", ("Retracted Publication",))
+    assert plain == eq.Record(abstract=TWO_SENTENCES)
+    assert (second.abstract, second.retraction_in) == ("Pain fell in 2.", ("Retraction: Rest 2.",))
+    assert (third.pmid, third.retraction_in, third.publication_types) == ("3", (), ())

@@ -27,6 +27,9 @@ def split(raw):
         ["All had a stray ( bracket.", "Sleep rose."],
         ["PAIN FELL WITH ASPIRIN.", "BLEEDING ROSE."],
         ["Serious harms: none.", "Safety: good."],
+        ["PatientsLikeMe found 40 adults.", "Rest (e.g., RICE, etc., Table 1) helped."],
+        ["all took vitamin d.", "s. aureus and candida spp. were rare.", "it ran for 5 min. per day."],
+        ["we gave 5 mg i.v. in saline vs. CBT (trial no. 12).", "pain fell.", "did it last?", "yes."],
         ["One sentence with no stop"],
         [],
     ],
@@ -50,6 +53,30 @@ def test_sentences_come_back_whole(sentences):
             "To test zinc.; 40 adults.; Colds were shorter.",
             ["To test zinc.", "40 adults.", "Colds were shorter."],
         ),
+        (
+            "OBJECTIVE: To test rest., METHODS: 40 adults (aged 20), RESULTS: Pain fell (P<0.01)., "
+            "Conclusion(s): Take vitamin D., Copyright © 2020 A Press.",
+            ["To test rest.", "40 adults (aged 20)", "Pain fell (P<0.01).", "Take vitamin D."],
+        ),
+        (
+            "BackgroundSprains hurt.Materials and methodsWe gave vitamin D.Results120 adults healed.)"
+            "ConclusionsA rest helps.LimitationsIt was small.Trial registrationNCT01234567.",
+            [
+                "Sprains hurt.",
+                "We gave vitamin D.",
+                "120 adults healed.)",
+                "A rest helps.",
+                "It was small.",
+                "NCT01234567.",
+            ],
+        ),
+        (
+            "Pain fell. [ABSTRACT FROM AUTHOR] Copyright of J. Sprains is the property of A. "
+            "Press. Do not copy."
+            "\n\nCopyright of J. Sprains is the property of A Press" + " and others" * 20 + ". Print one.",
+            ["Pain fell."],
+        ),
+        ("methods: we gave rest. results: pain fell.", ["we gave rest.", "pain fell."]),
         ("Pain fell. Copyright © 2020 A. B. Press Ltd. All rights reserved.", ["Pain fell."]),
         ("Pain fell. (PsycInfo Database Record (c) 2021 APA, all rights reserved)", ["Pain fell."]),
     ],

@@ -14,6 +14,7 @@ from evidenceqa.text.sentences import split_sentences
 _PMID = re.compile(r"\nPMID: (\d{1,9})(?= {0,9}(?:\[|\n|$))")
 _NUMBER = re.compile(r"\d{1,6}[.:] (?=\S)")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_RUN_ON = re.compile(r"\A(\nPMID: .*\n)(?=\d{1,6}[.:] )")
 _DOI = re.compile(r"^DOI: (\S+)|\bdoi:\s+(\S+)", re.M)
 _CITATION = re.compile(r"(?!In: |Conflict )(.{1,200}?)\.\s{1,3}((?:1[89]|20)\d\d)\b", re.S)
 _RETRACTED = "RETRACTED ARTICLE"
@@ -49,7 +50,7 @@ def read_abstract_text(text: TextIO) -> Iterator[Entry]:
 
 def _paragraphs(block: str, line: int) -> tuple[int, list[str]]:
     """A record's first line and its paragraphs, less the end of the record before it."""
-    paragraphs = [text for text in map(str.strip, _BLANK_LINE.split(block)) if text]
+    paragraphs = [text for text in map(str.strip, _BLANK_LINE.split(_RUN_ON.sub(r"\1\n", block))) if text]
     if _PMID.match(block):
         paragraphs = [text for text in paragraphs[1:] if not text.startswith(_AFTER_ABSTRACT)]
     opens = [bool(_NUMBER.match(text) or _CITATION.match(text)) or text == _RETRACTED for text in paragraphs]

@@ -1,7 +1,7 @@
 """Making a record from the tagged or named values that a file holds, by the layouts in fields.toml."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +16,7 @@ Found = dict[str, list[str]]
 Reader = Callable[[list[str]], Any]
 
 LINKS = ("retraction_in", "retraction_of", "erratum_in", "concern_in", "update_in")
-_NOTED_TYPE = re.compile(rf"^(?:{values.TABLES['patterns']['noted_type']})(?= *$)", re.M)
+_NOTED_TYPE = re.compile(rf"\n({values.TABLES['patterns']['noted_type']})(?= *$)", re.M)
 # CINAHL puts "PMID: NLM123" anywhere in a note.
 _NOTED_PMID = re.compile(r"(?:^(?:PMID|PubMed(?: ID)?): ?|PMID: NLM)(\d{1,9})\b", re.M)
 _LINK_LABEL = "|".join(values.TABLES["links"])
@@ -41,7 +41,7 @@ class Layout(dict[str, list[str]]):
         # The records of a file have few different sets of tags.
         self.sources = lru_cache(maxsize=1024)(self._sources)
 
-    def _sources(self, present: frozenset[str]) -> list[tuple[str, Reader, list[str]]]:
+    def _sources(self, present: tuple[str, ...]) -> list[tuple[str, Reader, list[str]]]:
         """Each field with its reader and the tags to give it, in the order in which to try them."""
         sources = []
         for field, tags in self.items():
@@ -64,7 +64,7 @@ def tags_of(layout: Layout) -> frozenset[str]:
 def make_record(found: Found, layout: Layout) -> Record | Flaw:
     """The record that these values describe, or a flaw if they describe no publication."""
     fields: dict[str, Any] = {}
-    for field, read, tags in layout.sources(frozenset(found)):
+    for field, read, tags in layout.sources(tuple(found)):
         if field not in fields and (
             value := read(found[tags[0]] if len(tags) == 1 else _gathered(found, tags))
         ):
@@ -91,21 +91,23 @@ def _add_from_other_fields(fields: dict[str, Any], found: Found, layout: Layout)
     if QUOTED_FOR in note:
         # Our own notes speak of the answer and of other papers. Only the links are this record's.
         note = "\n".join(filter(_NOTED_LINK.match, note.split("\n")))
-    if "pmid" not in fields or "doi" not in fields:
-        links = " ".join(_gathered(found, layout.get("links", []))).split()
-        if "pmid" not in fields:
-            fields["pmid"] = (
-                _first_pmid(_accessions(found, layout))
-                or _first(values.pmid_in_address)(links)
-                or _first_pmid(_NOTED_PMID.findall(note))
-            )
-        if "doi" not in fields:
-            fields["doi"] = _first_doi([link for link in links if "doi.org/" in link or link[:3] == "10."])
+    if "pmid" not in fields:
+        fields["pmid"] = (
+            _accession(found, layout)
+            or _first_linked_pmid(_addresses(found, layout))
+            or _first_pmid(_NOTED_PMID.findall(note))
+        )
+    if "doi" not in fields:
+        fields["doi"] = _first_doi(
+            [at for at in _addresses(found, layout) if "doi.org/" in at or at[:3] == "10."]
+        )
     if names := fields.pop("full_names", None):
         fields.setdefault("authors", names)
+    if keywords := fields.pop("comma_keywords", None):
+        fields["keywords"] = tuple(dict.fromkeys([*fields.get("keywords", ()), *keywords]))
     types = [*fields.pop("kinds", ()), *[values.RETRACTED] * fields.pop("retracted", False)]
     if note:
-        types += _NOTED_TYPE.findall(note)
+        types += _NOTED_TYPE.findall(f"\n{note}")
         add_noted_links(fields, note)
     if types:
         fields["publication_types"] = tuple(dict.fromkeys([*fields.get("publication_types", ()), *types]))
@@ -125,19 +127,26 @@ def add_noted_links(fields: dict[str, Any], note: str) -> None:
                 fields[field] = tuple(dict.fromkeys([*fields.get(field, ()), *linked]))
 
 
-def _accessions(found: Found, layout: Layout) -> Iterator[str]:
-    """The values of general-purpose tags that may be PMIDs, given the database that wrote them."""
-    fewest = _digits_of_pmids(" ".join(_gathered(found, layout.get("database", [])))[:200].lower())
+def _addresses(found: Found, layout: Layout) -> list[str]:
+    return " ".join(_gathered(found, layout.get("links", []))).split()
+
+
+def _accession(found: Found, layout: Layout) -> str:
+    """The PMID among the values of general-purpose tags, given the database that wrote them."""
+    fewest = _digits_of_pmids(" ".join(_gathered(found, layout.get("database", [])))[:200])
     for tag in layout["accession"]:
         for text in found.get(tag, ()):
             for part in text.replace("\n", ",").split(","):
                 # Embase, CINAHL and ProQuest number their records with nine digits or more.
-                if fewest.get(tag, 9) <= len(part.strip()) < 9 or _NAMES_PUBMED.search(part):
-                    yield part
+                may_be = fewest.get(tag, 9) <= len(part.strip()) < 9 or _NAMES_PUBMED.search(part)
+                if may_be and (pmid := values.pmid_in(part)):
+                    return pmid
+    return ""
 
 
 @lru_cache(maxsize=64)
 def _digits_of_pmids(database: str) -> dict[str, int]:
+    database = database.lower()
     if "embase" in database:
         vendor = "embase"
     elif _NAMES_PUBMED.search(database):
@@ -162,6 +171,7 @@ def _first(read: Callable[[str], Any]) -> Callable[[Iterable[str]], Any]:
 
 
 _first_pmid, _first_doi = _first(values.pmid_in), _first(values.doi_in)
+_first_linked_pmid = _first(values.pmid_in_address)
 
 
 def _line(texts: list[str]) -> str:
@@ -179,16 +189,25 @@ def read_full_names(texts: list[str]) -> tuple[str, ...]:
 
 def read_authors(texts: list[str]) -> tuple[str, ...]:
     names = _items(texts)
-    if len(names) == 1 and "|" in names[0]:  # OpenAlex
-        return read_full_names(names)
-    if len(names) == 1 and " and " in names[0] and not values.is_group(names[0].partition(" and ")[0]):
+    if "," not in (every := "".join(names)) and "." not in every and len(names) != 1:
+        return tuple(names)  # They are as PubMed prints them.
+    if len(names) == 1 and names[0][-1] != "," and ",," not in names[0]:  # Such commas mark a group.
+        return _authors_in(names[0])
+    return tuple(map(values.author_name, names))
+
+
+def _authors_in(cell: str) -> tuple[str, ...]:
+    if "|" in cell:  # OpenAlex
+        return read_full_names([cell])
+    if " and " in cell:
         # BibTeX's way, in Abstrackr's and Rayyan's tables. A group's name may also hold an "and".
-        parts = [part.rstrip(",") for part in names[0].split(" and ")]
-        if "," in parts[0] or not values.is_group(names[0]):
+        parts = [part.strip(", ") for part in cell.split(" and ")]
+        if not values.is_group(cell) or len(parts) > 2 or _INITIALS.fullmatch(parts[0].rpartition(" ")[2]):
             return tuple(name for part in parts for name in read_authors([values.surname_first(part)]))
-    if len(names) == 1 and "," in names[0][:-1] and ",," not in names[0]:
+    names = [cell]
+    if "," in cell:
         # One cell may list "Author A, Author B" or "Author, A., Author, B.", or hold one "Author, Ann".
-        parts = list(filter(None, map(str.strip, names[0].split(","))))
+        parts = list(filter(None, map(str.strip, cell.split(","))))
         if parts and " " in parts[0] and _INITIALS.fullmatch(parts[0].rpartition(" ")[2]):
             names = parts
         elif len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
@@ -198,9 +217,15 @@ def read_authors(texts: list[str]) -> tuple[str, ...]:
     return tuple(map(values.author_name, names))
 
 
+def _abstract(texts: list[str]) -> str:
+    if len(texts) == 1:
+        return values.abstract_in(texts[0].strip())
+    return PARAGRAPH.join(dict.fromkeys(filter(values.abstract_in, texts)))
+
+
 def _keywords(texts: list[str]) -> tuple[str, ...]:
     text = "\n".join(texts).replace("*", "").replace("|", "\n")
-    return tuple(dict.fromkeys(_items([_QUALIFIERS.sub("", text)])))
+    return tuple(dict.fromkeys(_items([_QUALIFIERS.sub("", text) if "/" in text else text])))
 
 
 def _types(texts: list[str]) -> tuple[str, ...]:
@@ -224,7 +249,7 @@ def linked_papers(texts: list[str]) -> tuple[str, ...]:
 _READERS: dict[str, Reader] = {
     "pmid": _first_pmid,
     "title": _first(str.strip),
-    "abstract": lambda texts: PARAGRAPH.join(dict.fromkeys(filter(values.abstract_in, texts))),
+    "abstract": _abstract,
     "doi": _first_doi,
     "year": _first(values.year_in),
     "authors": read_authors,
@@ -236,6 +261,7 @@ _READERS: dict[str, Reader] = {
     "kinds": lambda texts: list(filter(None, map(values.known_type, _items(texts)))),
     "publication_types": _types,
     "keywords": _keywords,
+    "comma_keywords": lambda texts: _keywords([text.replace(",", ";") for text in texts]),
     "registry_ids": lambda texts: values.registry_ids_in(" ".join(texts)),
     **dict.fromkeys(LINKS, linked_papers),
 }

@@ -20,7 +20,9 @@ from evidenceqa.sources.files.pubmed_page import has_page
 
 _HEAD_CHARACTERS = 1 << 16
 _FEWEST_WORDS_IN_FILE = 20
+_LONGEST_MARK = 400
 _MOST_WORDS_ABOVE = 60
+_SKIP_TEXT_ABOVE = ("MEDLINE", "RIS", "Web of Science", "EndNote tagged", "RefWorks tagged")
 # A text may have a stray control character, but a binary file has many.
 _CONTROLS = "\0\1\2\3\4\5\6\7"
 _CHARACTERS_FOR_EACH_CONTROL = 100
@@ -47,6 +49,7 @@ class Format:
     mark: str = ""
     opening: str = ""
     closing: str = ""
+    holds: str = ""
 
     def read(self, source: TextIO | BinaryIO) -> Iterator[Entry]:
         module, function = self.reader.split(".")
@@ -83,7 +86,8 @@ def open_text(text: TextIO, name: str | None = None) -> tuple[str, Iterator[Entr
     """As ``open_bytes``, for the text of the file ``name``, or for pasted text."""
     parts = Parts(text)
     head = plain_spaces(parts.head())
-    if sum(map(head.count, _CONTROLS)) * _CHARACTERS_FOR_EACH_CONTROL > len(head):
+    start = head[:_HEAD_CHARACTERS]
+    if sum(map(start.count, _CONTROLS)) * _CHARACTERS_FOR_EACH_CONTROL > len(start):
         raise Unreadable(_NOT_TEXT)
     if not head.strip():
         raise Unreadable("it is empty")
@@ -107,15 +111,17 @@ def _entries(parts: Parts, found: Format) -> Iterator[Entry]:
 
 def _part(parts: Parts, found: Format) -> Iterator[Entry]:
     head = plain_spaces(parts.head()[:_HEAD_CHARACTERS])
-    first = re.search(found.mark, head, re.M) if found.name in ("MEDLINE", "RIS", "Web of Science") else None
-    if (
-        first
-        and len(head[: first.start()].split()) > _MOST_WORDS_ABOVE
-        and "  - " not in head[: first.start()]
-    ):
+    mark = re.search(found.mark, head, re.M)
+    above = head[: mark.start() if mark else 0]
+    if found.name in _SKIP_TEXT_ABOVE and len(above.split()) > _MOST_WORDS_ABOVE and "  - " not in above:
         yield "line 1", Flaw(f"the text above the first {found.name} record was not read", lost=False)
-    others = [other.opening for other in _FORMATS.values() if other.opening not in ("", found.opening)]
-    parts.begin(others, found.closing, headers.find_separator(head) or "," if found is _TABLE else "")
+    others = [
+        other.opening
+        for other in _FORMATS.values()
+        if other.opening and other.name not in (found.name, found.holds)
+    ]
+    separator = (headers.find_separator(head) or ",") if found is _TABLE else ""
+    parts.begin(len(above), others, found.closing, separator)
     for place, item in found.read(cast(TextIO, parts)):
         if isinstance(item, Record) and "\ufffd" in item.abstract:
             yield place, _GARBLED
@@ -136,17 +142,15 @@ def _recognise(head: str, name: str | None) -> Format:
         )
     head = head[:_HEAD_CHARACTERS]
     is_markup = bool(re.match(r"\s*<(?!\d)", head))
-    # The first mark wins, since an abstract or a note may quote another format.
-    start, first = len(head), None
-    for found in _XML if is_markup else _MARKED:
-        if (match := re.search(found.mark, head, re.M)) and match.start() < start:
-            start, first = match.start(), found
+    start, first = _first_mark(head, _XML if is_markup else _MARKED)
     if is_markup and (first or name is not None or head.lstrip().startswith("<?xml")):
         if first:
             return first
         root = "".join(re.findall(r"<([A-Za-z][\w:.-]{0,40})", head)[:1])
         raise Unreadable(f"it is a web page, or XML of another kind (<{root}>). {_REMEDY}")
     above = head[:start]
+    if re.match(_PUBMED_TEXT.opening, head.lstrip()) and not has_page(above):
+        return _PUBMED_TEXT
     if (not first or headers.find_separator(above)) and headers.is_plainly_a_table(head):
         return _TABLE
     if has_page(above):
@@ -154,6 +158,17 @@ def _recognise(head: str, name: str | None) -> Format:
     if re.search(r"\nPMID: \d", above) and re.search(_PUBMED_TEXT.mark, above.lstrip(), re.M):
         return _PUBMED_TEXT
     return first or _unmarked(head, name)
+
+
+def _first_mark(head: str, formats: list[Format]) -> tuple[int, Format | None]:
+    """The first mark wins, since an abstract or a note may quote another format."""
+    start, first = len(head), None
+    # Those that may match at once go first, which spares the others a search of the whole head.
+    for found in sorted(formats, key=lambda found: not re.search(found.mark, head[:_LONGEST_MARK], re.M)):
+        end = start + _LONGEST_MARK if first else len(head)
+        if (match := re.search(found.mark, head[:end], re.M)) and match.start() < start:
+            start, first = match.start(), found
+    return start, first
 
 
 def _unmarked(head: str, name: str | None) -> Format:

@@ -94,4 +94,7 @@ def _first_rows(head: str, separator: str) -> list[list[str]]:
 
 
 def _are_names(row: Row) -> bool:
-    return all(len(cell.split()) < 4 and not cell.startswith(("and ", "or ")) for cell in row)
+    return all(
+        column_name(cell) in KNOWN or (len(cell.split()) < 4 and not cell.startswith(("and ", "or ")))
+        for cell in row
+    )

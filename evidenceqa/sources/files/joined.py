@@ -13,6 +13,8 @@ _RUN_IN = (
     re.compile(r"PMID- (?<=[^\n]PMID- )(?=\d+\n[A-Z][A-Z ]{3}- )"),
     re.compile(r"TY  - (?<=[^\nA-Z]TY  - )(?= ?[A-Z]{3,6}\n[A-Z][A-Z0-9]  - )"),
 )
+# Most lines are indented or have a tag that opens nothing, and are passed over at once.
+_ORDINARY_LINE = r" |....- (?<!TY  - |PMID- )"
 _RIS_BOUNDARY = re.compile(r"\n(TY|ER)  -")
 
 
@@ -23,24 +25,25 @@ class Parts(io.TextIOBase):
         self._text = text
         self._held = ""
         self._has_ended = False
-        self.begin([], "", "")
+        self.begin(0, [], "", "")
 
     def head(self) -> str:
         """The start of the text that is not yet read."""
         while len(self._held) < _CHUNK + _LOOKAHEAD and (chunk := self._text.read(_CHUNK)):
-            self._held += chunk.replace("\ufeff", "")
+            self._held += chunk.replace("\ufeff", "") if "\ufeff" in chunk else chunk
         return self._held
 
-    def begin(self, openings: list[str], closing: str, separator: str) -> None:
+    def begin(self, start: int, openings: list[str], closing: str, separator: str) -> None:
         """Read up to the ``closing``, or else to one of the ``openings`` or to a table's header.
 
-        ``separator`` is given for a table, whose reader itself follows a header that has the same one.
+        Neither is sought before ``start``. ``separator`` is given for a table, whose reader itself follows
+        a header that has the same one.
         """
         marks = re.escape(headers.SEPARATORS.replace(separator, ""))
-        header = rf'(?P<header>"?[A-Za-z_][\w .()/#]{{0,40}}+"?[{marks}]"?[A-Za-z].*)'
-        self._opening = re.compile(rf"\n(?! )(?:{'|'.join([*openings, header])})")
+        header = rf'(?P<header>"?[A-Za-z_][A-Za-z0-9_ .()/#]{{0,40}}+"?[{marks}]"?[A-Za-z].*)'
+        self._opening = re.compile(rf"\n(?!{_ORDINARY_LINE})(?:{'|'.join([*openings, header])})")
         self._closing, self._is_table = closing, bool(separator)
-        self._quotes, self._has_ended = 0, False
+        self._start, self._quotes, self._has_ended = start, 0, False
 
     def read(self, size: int | None = -1) -> str:
         """The next stretch of this part, of whatever size suits."""
@@ -51,7 +54,7 @@ class Parts(io.TextIOBase):
                 self._held = run_in.sub(r"\n\g<0>", self._held)
         most = len(self._held) - _LOOKAHEAD if len(self._held) > _CHUNK else len(self._held)
         end = self._end(most)
-        self._has_ended = end is not None
+        self._start, self._has_ended = 0, end is not None
         text, self._held = self._held[: end or most], self._held[end or most :]
         if self._is_table:
             self._quotes += text.count('"')
@@ -62,7 +65,7 @@ class Parts(io.TextIOBase):
         if self._closing:
             start = held.find(self._closing, 0, most + len(self._closing))
             return start + len(self._closing) if start >= 0 else None
-        for match in self._opening.finditer(held):
+        for match in self._opening.finditer(held, self._start):
             if match.start() >= most:
                 break
             if (not match["header"] or headers.separator_of(match["header"])) and not self._is_quoted(match):

@@ -10,7 +10,7 @@ from evidenceqa.sources.files.entries import MOST_RECORD_CHARACTERS, Unreadable
 
 # Exports shrink about tenfold. Only one byte repeated without end shrinks a thousandfold.
 MOST_EXPANSION = 500
-_HEAD_BYTES = 1 << 20
+_BLOCK = 1 << 20
 _NOT_ASCII = bytes(range(128, 256))
 
 # It logs text that it cannot decode, for which the user gets an error of ours.
@@ -48,7 +48,7 @@ class Unpacked(io.RawIOBase):
 
 
 def head_of(data: BinaryIO) -> bytes:
-    head = data.read(_HEAD_BYTES)
+    head = data.read(16)
     data.seek(0)
     return head
 
@@ -66,7 +66,7 @@ def _sample(data: BinaryIO) -> bytes:
 
     XML says what it is, which spares PubMed's large files, all in ASCII, a second unpacking.
     """
-    while (block := data.read(_HEAD_BYTES)) and block.isascii() and not block.startswith(b"<?xml"):
+    while (block := data.read(_BLOCK)) and block.isascii() and not block.startswith(b"<?xml"):
         pass
     # A block may end in the middle of a character.
     sample = (block + data.read(64)).rstrip(_NOT_ASCII)

@@ -33,8 +33,9 @@ def read_pubmed_xml(text: TextIO) -> Iterator[Entry]:
 
 def _trim(record: str) -> str:
     """Cut out the dates of processing and the references, which are most of a record and are never read."""
-    for tag in ("ReferenceList", "History"):
-        if (end := record.rfind(f"</{tag}>")) > 0 and (start := record.find(f"<{tag}>", 0, end)) > 0:
+    # References come last, which spares the many records without them a search.
+    for tag, first in (("ReferenceList", -200), ("History", 0)):
+        if (end := record.rfind(f"</{tag}>", first)) > 0 and (start := record.find(f"<{tag}>", 0, end)) > 0:
             record = record[:start] + record[end + len(tag) + 3 :]
     return record
 

@@ -1,9 +1,9 @@
 """The formats with a tag at the start of each field: MEDLINE, RIS, Web of Science, EndNote, RefWorks, Ovid.
 
-Bio.Medline and rispy are not used, since each misreads real exports. In PubMed's export of PMID 33990610,
-Bio.Medline parts the wrapped EIN line into two links, so the citation loses its PMID; RIN wraps alike. rispy
-keeps only the first of a repeated AB, M3 or DB (Embase.com repeats DB in most records), drops a last record
-that has no ER without a word, and holds the whole file in memory.
+Bio.Medline is not used, since it misreads PubMed's own export: in PMIDs 33990610 and 31774829 it parts the
+wrapped EIN line in two, so the citation loses its PMID, and RIN wraps alike. rispy reads the vendors' whole
+files rightly, but holds all of a file in memory, and drops without a word a last record that lacks its ER, as
+in any export whose download was cut short.
 """
 
 import re
@@ -16,15 +16,16 @@ from evidenceqa.sources.files.values import TABLES
 
 _MEDLINE, _RIS, _WEB_OF_SCIENCE = LAYOUTS["medline"], LAYOUTS["ris"], LAYOUTS["web_of_science"]
 
-_MEDLINE_OPENING = re.compile(r"\n(?i:PMID) ?[-–] ")
+_MEDLINE_OPENING = re.compile(r"\n[Pp][Mm][Ii][Dd] ?[-–] ")
 _MEDLINE_TAG = r"(?:[A-Z]{4}|[A-Z]{3} |[A-Z]{2}  ?)[-–](?!\S)"
 # A value runs on over indented lines, and over lines whose indent was lost in pasting.
-_MEDLINE_FIELD = re.compile(
-    rf"\n({'|'.join(sorted(tags_of(_MEDLINE)))}) {{0,2}}[-–] (.*(?:\n++[ \t].*|\n(?!{_MEDLINE_TAG}).+)*+)"
-)
+_MEDLINE_VALUE = rf" {{0,2}}[-–] (.*(?:\n++[ \t].*|\n(?!{_MEDLINE_TAG}).+)*+)"
+_MEDLINE_FIELD = re.compile(rf"\n({'|'.join(sorted(tags_of(_MEDLINE)))}){_MEDLINE_VALUE}")
+# Full names are a fifth of the fields, and are needed only where there are no short ones.
+_MEDLINE_SHORT_FIELD = re.compile(rf"\n({'|'.join(sorted(tags_of(_MEDLINE) - {'FAU'}))}){_MEDLINE_VALUE}")
 
 _RIS_DASH = r"(?:  -|[ \t]{1,3}[-–](?!\S))"
-_RIS_BOUNDARY = re.compile(rf"\n(?i:TY|ER){_RIS_DASH}")
+_RIS_BOUNDARY = re.compile(rf"\n[TEte](?i:(?<=T)Y|(?<=E)R){_RIS_DASH}")
 _RIS_FIELD = re.compile(
     rf"\n({'|'.join(sorted(tags_of(_RIS)))}){_RIS_DASH} *(.*(?:\n(?![A-Z][A-Z0-9]{_RIS_DASH}).*)*+)"
 )
@@ -56,7 +57,8 @@ def read_medline(text: TextIO) -> Iterator[Entry]:
     for line, piece, is_last in _numbered(text, _MEDLINE_OPENING):
         if _MEDLINE_OPENING.match(piece):
             # Unwrapping comes first, since a line break left in a value would part it in two.
-            fields = _MEDLINE_FIELD.findall(" ".join(map(str.rstrip, piece.split("\n      "))))
+            unwrapped = " ".join(map(str.rstrip, piece.split("\n      ")))
+            fields = (_MEDLINE_SHORT_FIELD if "\nAU  - " in piece else _MEDLINE_FIELD).findall(unwrapped)
             # Nothing closes a record, but one from PubMed has OWN as its second field and SO as its last.
             is_cut = is_last and "\nOWN" in piece and "\nSO" not in piece and "\nBTI" not in piece
             yield from _entries(line, fields, _MEDLINE, piece if is_cut else "")
@@ -77,6 +79,8 @@ def read_ris(text: TextIO) -> Iterator[Entry]:
         is_open = tag == "TY"
         if not fields:
             start = line
+        if len(piece) < len("\nER  - \nTI  - "):
+            continue
         more = _RIS_FIELD.findall(piece)
         # Between records stand vendors' own lines, or the fields of a record that does not open with TY.
         if is_open or any(name in _RIS["title"] or name in _RIS["abstract"] for name, _ in more):

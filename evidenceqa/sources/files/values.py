@@ -73,6 +73,8 @@ def abstract_in(value: str) -> str:
 
 def pmid_in(value: str) -> str:
     """The PMID, if the value is one: bare, labelled, as an address, or as a spreadsheet shows a number."""
+    if value.isdecimal() and value.isascii() and len(value) < 10 and value[0] != "0":
+        return value
     value = (value if value.isascii() else unicodedata.normalize("NFKC", value)).strip()
     if not value.isdecimal() and _GROUPED_DIGITS.fullmatch(value):
         value = re.sub(r"[.,]00?$|\D", "", value)
@@ -100,6 +102,8 @@ def doi_in(value: str) -> str:
 
 def year_in(value: str) -> int | None:
     """The first year in a date, however it is written."""
+    if len(value) == 4 and value.isascii() and value.isdecimal() and "1600" <= value < "2100":
+        return int(value)
     match = _YEAR.search(value)
     return int(match[0]) if match else None
 
@@ -124,9 +128,11 @@ def author_name(value: str) -> str:
         # EndNote marks a group by a comma at the end of its name, or by doubling the first.
         if value[-1] == "," or ",," in value:
             return value.rstrip(",").replace(",,", ",")
+        if len(value) > 24 and is_group(value):
+            return value
         if "(" in value or "[" in value:  # an address, or a role
             return author_name(bare) if (bare := _ASIDE.sub("", value).strip()) != value else value
-        surname, given = value.split(",")[:2]
+        surname, given = value.split(",", 2)[:2]
     elif "." in value and (match := _DOTTED_INITIALS.fullmatch(value)):
         surname, given = match.groups()
     else:

@@ -17,7 +17,7 @@ Element: TypeAlias = etree._Element
 _MATHML = "{http://www.w3.org/1998/Math/MathML}"
 _MATH_LAYOUTS = {"msup": "{}^{}", "mfrac": "{}/{}", "msubsup": "{}{}^{}", "mover": "{}"}
 _ROOT = re.compile(r"<[A-Za-z]")
-_CLOSING = re.compile(r"</[\w:]{1,40}>|/>")
+_CLOSING = re.compile(r"</[\w:-]{1,40}>|/>")
 
 
 def safe_parser() -> etree.XMLParser:
@@ -51,12 +51,12 @@ def elements(
 
 
 def _parse(record: str, parser: etree.XMLParser) -> Element | Flaw:
-    if "<mml:" in record:
-        # The prefix may be declared on the document's root, or only in its DTD.
-        record = record.replace(">", f' xmlns:mml="{_MATHML[1:-1]}">', 1)
     try:
         return etree.fromstring(record.encode(), parser)
     except etree.XMLSyntaxError as error:
+        if "<mml:" in record and "xmlns:mml" not in record.partition(">")[0]:
+            # The prefix may be declared on the document's root, or only in its DTD.
+            return _parse(record.replace(">", f' xmlns:mml="{_MATHML[1:-1]}">', 1), parser)
         if "depth" in error.msg:
             return Flaw("its XML is nested deeper than the limit of 256 levels")
         return Flaw(f"its XML is damaged ({error.msg.partition(', line')[0].strip()})")
