@@ -44,8 +44,12 @@ _STOP = re.compile(
 _LABEL = re.compile(
     r"([A-Z][A-Za-z'’/&,() -]{1,70}?)(?: ?: ?|\. |\.?[—–] ?|\.?--? )(?!//)|([A-Z]{4,}?) ?(?=[A-Z][a-z ])"
 )
-_GLUED_LABEL = re.compile(r"([A-Z][a-z]+(?:[ ,/&'’]{1,3}[A-Za-z][a-z]*){0,6}?)(?<=[a-z])(?=[A-Z\d(])")
-_HAS_GLUED_LABELS = re.compile(r"(?:Background|Objectives?|Methods?|Results|Findings|Conclusions?)[A-Z\d]")
+_GLUED_LABEL = re.compile(r"([A-Z][a-z]+(?:[ ,/&'’]{1,3}[A-Za-z][a-z]*){0,6})(?<=[a-z])(?=[A-Z\d(])")
+_HAS_GLUED_LABELS = re.compile(
+    r"(?:Background|Introduction|Purpose|Aims?|Objectives?|Methods?|Results?|Findings|Conclusions?)"
+    r"(?:[A-Z][a-z]|A [a-z]|[A-Z]{3})"
+)
+_CAPITALS_AND_COLON = re.compile(r"[A-Z][A-Z ,&/-]{3,70}: ")
 _SMALL_LABEL = re.compile(r"([a-z][a-z'’/&,() -]{1,70}?) ?: ?(?!//)")
 _CAPITAL_OPENING = re.compile(r"[.?!:] [A-Z][a-z]")
 _CLOSING_NOTICE = re.compile("|".join(word_list("closing-notices")))
@@ -118,7 +122,9 @@ def _is_joint(text: str, stop: re.Match[str], labels: tuple[re.Pattern[str], ...
     label = _label(text, stop.end(), len(text), labels)
     if not stop["joint"]:
         return label is not None and label.re is _GLUED_LABEL
-    return (label is not None and ":" in label[0]) or bool(_NOTICE.match(text, stop.end()))
+    if label is not None and ":" in label[0]:
+        return True
+    return any(form.match(text, stop.end()) for form in (_CAPITALS_AND_COLON, _NOTICE))
 
 
 def _words_around(text: str, start: int, stop: re.Match[str]) -> tuple[str, str]:
@@ -207,6 +213,8 @@ def _is_label(label: re.Match[str]) -> bool:
         # "Safety: good." is a finding, and would say nothing without its first word.
         is_finding = words[-1] in ("safety", "limitation", "limitations") and label.re is not _GLUED_LABEL
         return name.isupper() or not is_finding
+    if label.re is _GLUED_LABEL:  # "Efficacy resultsPain fell", but not "All patients(n=4) healed".
+        return words[-1] in _PARTS and label.string[label.end()].isupper()
     # An unknown label must be in capitals, in a text that is not; a short one is an abbreviation.
     shouted = label.string[label.start() : label.start() + 200].isupper()
     return name.isupper() and ":" in label[0] and max(map(len, words)) > 6 and not shouted

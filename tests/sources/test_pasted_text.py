@@ -22,6 +22,10 @@ def pasted(text):
             "Rest for sprains\nPain fell.\n\nDoes ice help?\n\nAbstract\nIt did not.",
             [("Rest for sprains", "Pain fell."), ("Does ice help?", "It did not.")],
         ),
+        (
+            "Aim: To test rest. Methods: We gave it.\n\nIce failed.",
+            [("", "Aim: To test rest. Methods: We gave it."), ("", "Ice failed.")],
+        ),
         ("Title: Rest.\nAbstract: Pain fell.", [("Rest.", "Pain fell.")]),
         (
             "Background: Sprains hurt.\n\nResults: Pain fell.\n\nSleep rose.\n\nConclusions: Rest.\n\n"

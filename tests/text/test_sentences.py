@@ -27,7 +27,7 @@ def split(raw):
         ["All had a stray ( bracket.", "Sleep rose."],
         ["PAIN FELL WITH ASPIRIN.", "BLEEDING ROSE."],
         ["Serious harms: none.", "Safety: good."],
-        ["PatientsLikeMe found 40 adults.", "Rest (e.g., RICE, etc., Table 1) helped."],
+        ["PatientsLikeMe found 40 adults.", "MethodB failed.", "Rest (e.g., RICE, etc., Table 1) helped."],
         ["all took vitamin d.", "s. aureus and candida spp. were rare.", "it ran for 5 min. per day."],
         ["we gave 5 mg i.v. in saline vs. CBT (trial no. 12).", "pain fell.", "did it last?", "yes."],
         ["One sentence with no stop"],
@@ -60,7 +60,7 @@ def test_sentences_come_back_whole(sentences):
         ),
         (
             "BackgroundSprains hurt.Materials and methodsWe gave vitamin D.Results120 adults healed.)"
-            "ConclusionsA rest helps.LimitationsIt was small.Trial registrationNCT01234567.",
+            "Authors' main conclusionsA rest helps.LimitationsIt was small.Trial registrationNCT01234567.",
             [
                 "Sprains hurt.",
                 "We gave vitamin D.",

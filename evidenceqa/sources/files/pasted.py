@@ -21,7 +21,9 @@ _ABSTRACT = re.compile(r"abstract(?: ?: *|$)", re.I)
 _NAME = r"(?:[a-z]{2,3} ){0,2}[A-ZÀ-Ž][\w'’-]+(?: [A-ZÀ-Ž][\w'’-]+)?,? (?:[A-Z]\.?){1,3}(?:\(\d+\))*"
 _AUTHORS = re.compile(rf"{_NAME}(?:[,;] (?:and )?{_NAME})*?(?:[,;] (?:and )?{_NAME}|,? et al)\.?")
 # No title speaks as its authors do, or prints a result.
-_REPORTS = re.compile(r"\b[Ww]e\b|\b(?:was|were)\b|\d ?%|\b[Pp] ?[<=>]|\bCI\b")
+_REPORTS = re.compile(
+    r"\b[Ww]e\b|\b(?:was|were)\b|(?:\b(?:by|in|of|to|from) |\()[\d.]+ ?%|\b[Pp] ?[<=>]|\bCI\b"
+)
 _SUBTITLE = re.compile(r"\. (?=(?:An?|The|Results (?:of|from)) )")
 _ANY_LABEL = re.compile(r"[A-Z][\w ,/&'-]{2,50}: ")
 _STOPS = (".", "!", ":", ";", ",", ".)", '."', ".”")
@@ -40,10 +42,14 @@ class _Draft:
     paragraphs: list[str] = field(default_factory=list)
     part: str = ""
     is_page: bool = False
+    # Its last paragraph holds several sections, as an abstract does that was copied with no breaks.
+    is_unbroken: bool = False
 
     def goes_on_with(self, part: str) -> bool:
         if not self.paragraphs or part == "other":
             return True
+        if self.is_unbroken and part in ("", "background"):
+            return False
         if not part:
             return self.part not in ("", "conclusions")
         return part in _LATE_PARTS or (self.part not in _LATE_PARTS and bool(self.part or part == "methods"))
@@ -89,6 +95,7 @@ def _abstracts(draft: _Draft, rows: list[tuple[int, str]]) -> Iterator[Entry]:
             draft = _Draft()
         if name == "abstract":
             draft.paragraphs.append(value)
+            draft.is_unbroken = len({span.heading for span in _spans(value)}) > 1
             draft.part = next((part for part in reversed(parts) if part not in ("", "other")), draft.part)
         draft.fields = {name: value for name, value in fields.items() if value} | draft.fields
         draft.line = draft.line or (0 if name == "rule" else line)
@@ -126,7 +133,8 @@ def _is_title(text: str, next_name: str, next_text: str) -> bool:
     below = _spans(next_text)
     if below and below[0].part:
         return below[0].part in ("background", "methods")
-    return len(below) > 1 and len(next_text) > len(text)
+    is_abstract = len(below) > 1 or len(next_text) >= _LONGEST_TITLE or bool(_REPORTS.search(next_text))
+    return is_abstract and len(next_text) > len(text)
 
 
 def _blocks(rows: list[tuple[int, str]]) -> Iterator[tuple[int, str, str]]:
