@@ -1,21 +1,20 @@
-"""Are results on the asked treatment's side, and do real questions get answers?
+"""Is the study that settles a question shown, and are results on the asked treatment's side?
 
-    python benchmarks/answers.py                  the head-to-head trials
-    python benchmarks/answers.py --answers FILE   also write 20 test questions' answers there, for a judge
+    python benchmarks/answers.py [--split train] [--answers FILE]
 
-The answers quote abstracts, so FILE belongs outside the repository.
+The questions are asked of one library of all Cohen's records, and are model-judged. FILE gets the answers
+to read; they quote abstracts, so it belongs outside the repository.
 """
 
 import argparse
-import random
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 import evidenceqa as eq
-from evidenceqa.answer.model import Answer
 from evidenceqa.datasets.abstracts import fetch_cohen
-from evidenceqa.datasets.inquiries import fetch_pool, fetch_topics
-from evidenceqa.datasets.tables import read_labels
+from evidenceqa.datasets.tables import read_label_lines, read_labels
+from evidenceqa.evaluation.answers import count_answer
 from evidenceqa.records import Record
 
 PHRASINGS = (
@@ -23,7 +22,6 @@ PHRASINGS = (
     "Does {treatment} improve {outcome} in {condition}?",
     "Is {treatment} better than {other} for {condition}?",
 )
-JUDGED = 20
 
 
 def head_to_head(method: str) -> None:
@@ -51,40 +49,30 @@ def sections(question: str, record: Record, method: str) -> set[str]:
     return {quote.section for quote in eq.ask(question, record, method=method).sentences}
 
 
-def for_judge(answer: Answer) -> str:
-    """An answer with each quote numbered and marked as the page marks it."""
-    lines = [f"QUESTION: {answer.question.text}", f"  {answer.glance.evidence}"]
-    number = 0
-    for group in answer.groups:
-        lines.append(f"== {group.heading}")
-        for card in group.cards:
-            facts = (card.design, card.size and f"n={card.size}", " / ".join(card.arms), card.indirect)
-            lines.append(f"  [{card.record.pmid}] {card.record.title} ({'; '.join(filter(None, facts))})")
-            for number, quote in enumerate(card.quotes, number + 1):  # noqa: B020
-                mark = ": ".join(filter(None, [quote.treatment, quote.label])) or "context"
-                lines.append(f"    {number}. <{mark}> {quote.text}")
-    return "\n".join(lines) + "\n"
-
-
-def write_answers(path: Path, method: str) -> None:
-    pool = fetch_pool()
-    # The wording of some of the first half shaped the question reader, so only the other half is held out.
-    seen = {topic.id for topic in random.Random(0).sample(fetch_topics("test"), JUDGED)}
-    topics = [topic for topic in fetch_topics("test") if topic.id not in seen]
-    answers = [eq.ask(topic.question, pool, method=method) for topic in topics]
-    path.write_text("\n".join(map(for_judge, answers)), encoding="utf-8")
-    print(f"{sum(bool(answer.sentences) for answer in answers)} of {JUDGED} answers are not empty")
-    quotes = sum(len(answer.sentences) for answer in answers)
-    print(f"{quotes} quotes from {len(pool):,} abstracts are in {path}")
+def judged(labels: str, path: Path | None, method: str) -> None:
+    records = {record.pmid: record for record in fetch_cohen(keywords=True)}
+    tally: Counter[str] = Counter()
+    pages = []
+    with tempfile.TemporaryDirectory() as folder:
+        library = eq.Library(Path(folder, "cohen.db"))
+        library.add(records.values())
+        for line in read_label_lines(labels):
+            answer = eq.ask(line["question"], library, method=method)
+            own = [records[pmid] for pmid in line["grades"] if pmid in records]
+            tally.update(count_answer(line, answer, eq.ask(line["question"], own, method=method)))
+            pages.append(str(answer))
+    print(*(f"{count:5}  {name}" for name, count in tally.items()), sep="\n")
+    if path:
+        path.write_text("\n\n\n".join(pages), encoding="utf-8")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
+    parser.add_argument("--split", default="test", choices=["train", "test"])
     parser.add_argument("--answers", type=Path, metavar="FILE")
     parser.add_argument("--method", default="default", choices=["default", "paper"])
     options = parser.parse_args()
+    judged("answers" if options.split == "test" else "answers-train", options.answers, options.method)
     head_to_head(options.method)
-    if options.answers:
-        write_answers(options.answers, options.method)

@@ -95,7 +95,7 @@ def summarize():
             beside = f"TextRank {peer:.2f} s, {peer / took[size]:.1f}x"
         else:
             beside = f"{took[2000] / took[200]:.1f} times that of 200"
-        show(f"summarize, {size} abstracts, chosen sentences labelled", took[size], beside)
+        show(f"summarize, {size} abstracts", took[size], beside)
     batch = unread(200)
     ours(batch)
     show("summarize, 200 again, at ratio 0.1", seconds(eq.summarize, QUESTION, batch, 0.1))

@@ -1,19 +1,23 @@
 """Asking a question: search, screen, read and compose."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from evidenceqa.answer.card import Card
-from evidenceqa.answer.carding import make_cards
 from evidenceqa.answer.gathering import Progress, gather
-from evidenceqa.answer.model import Answer
+from evidenceqa.answer.model import Answer, check_limit
 from evidenceqa.answer.settings import Settings, Wording, design_names, length
-from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Kind, Question, read_question
-from evidenceqa.reading.analysis import check_method, read_studies
+from evidenceqa.reading.analysis import Store, check_method, read_studies
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
-from evidenceqa.screening.screen import screen
+from evidenceqa.screening.choosing import guess_design
+from evidenceqa.screening.queueing import queue_records
+
+_FIRST_STUDIES = 12
+_KEPT_UNREAD = 4  # times the limit
+# A design is known only once a record is read, so a filter on it reads on until it has a few studies.
+_ENOUGH, _MOST_ROUNDS = 3, 10
 
 
 def ask(
@@ -35,6 +39,7 @@ def ask(
     query: str | None = None,
     limit: int = 50,
     progress: Progress | None = None,
+    preview: Callable[[Answer], object] | None = None,
 ) -> Answer:
     """Answer a treatment question with sentences quoted from abstracts.
 
@@ -42,7 +47,8 @@ def ask(
     The length is a ceiling: ``words`` (300 unless given), or a ``ratio`` of the relevant studies' sentences.
     The arguments from ``treatment`` to ``kind`` correct how the question is read. ``query`` replaces the
     PubMed query, and ``limit`` is the most studies to read. ``progress(stage, done, total)`` is called
-    along the way, and may raise to cancel.
+    along the way, and may raise to cancel. ``preview(answer)`` gets the answer from the first studies, while
+    the rest are still to be read.
 
     >>> from evidenceqa import Record
     >>> trial = Record(abstract="Zorblax relieved migraine significantly more often than placebo.")
@@ -60,54 +66,66 @@ def ask(
     )
     settings = Settings(**length(words, ratio), wording=wording, designs=design_names(designs), years=years)
     check_method(method)
-    if type(limit) is not int or limit < 1:
-        raise EvidenceError(f"The limit must be a whole number of studies above 0, not {limit!r}.")
+    check_limit(limit)
     progress = progress or (lambda stage, done, total: None)
-    gathered = gather(asked, source, limit=limit, query=query, years=settings.years, progress=progress)
 
-    def read(records: Sequence[Record]) -> list[Study]:
-        stores = gathered.libraries
-        return read_studies(
-            records,
-            method=method,
-            stores=stores,
-            progress=lambda done: progress("Reading", done, len(records)),
+    def may_pass(record: Record) -> bool:
+        return settings.in_years(record) and (
+            not settings.designs or guess_design(record) in settings.designs
         )
 
-    progress("Screening", 0, len(gathered.records))
-    screening = screen(asked, gathered.records, limit, read)
-    cards = make_cards(asked, screening.studies, method)
-    heard = [card for card in cards if _has_a_say(asked, card)] or [
-        card for card in cards if _concludes(card)
-    ]
-    silent = [card for card in cards if all(card is not other for other in heard)]
-    reason = (
-        "reports no side effects" if asked.kind == "is it safe" else "reports no result for the treatment"
+    gathered = gather(
+        asked,
+        source,
+        limit=limit,
+        query=query,
+        years=settings.years,
+        designs=settings.designs,
+        wanted=may_pass,
+        progress=progress,
     )
-    return Answer(
+    records, search = gathered.records, gathered.search
+    progress("Screening", 0, len(records))
+    # Of a small source, each record is either used or listed with a reason.
+    whole = search.found <= limit * _KEPT_UNREAD
+    waiting, left_out = queue_records(asked, records, settings.designs, settings.in_years, whole=whole)
+    unread = len(waiting) + search.unread
+    answer = Answer(
         question=asked,
-        search=gathered.search,
+        search=replace(search, read=len(left_out) if whole else 0, unread=unread),
         method=method,
         settings=settings,
-        studies=tuple(heard),
-        screened_out=(
-            *((record, reason) for card in silent for record in (card.record, *card.reports)),
-            *screening.left_out,
-        ),
+        screened_out=tuple(left_out),
+        unread=tuple(waiting),
     )
+    # What the filter on years leaves out is read only where there is room for everything.
+    wanted = waiting if len(waiting) <= limit else [record for record in waiting if settings.in_years(record)]
+    answer = _read(answer, wanted, limit, gathered.libraries, progress, preview)
+    return replace(answer, unread=answer.unread[: limit * _KEPT_UNREAD])
 
 
-def _has_a_say(question: Question, card: Card) -> bool:
-    """Whether it has a result. A review has one too if it finds that the evidence is lacking."""
-    return any(
-        quote.section != "context" or question.notice or (card.is_review and quote.role == "limits")
-        for quote in card.quotes
-        if quote.priority > 0
-    )
-
-
-def _concludes(card: Card) -> bool:
-    """Whether it is a direct review with a conclusion, which is worth showing where no study has a result."""
-    return (
-        card.direct and card.is_review and any(q.priority > 0 and q.role == "conclusion" for q in card.quotes)
-    )
+def _read(
+    empty: Answer,
+    records: list[Record],
+    limit: int,
+    stores: Sequence[Store],
+    progress: Progress,
+    preview: Callable[[Answer], object] | None,
+) -> Answer:
+    """The answer from the first ``limit`` records, or more while a filter on designs leaves too little."""
+    studies: list[Study] = []
+    answer, total = empty, min(limit, len(records))
+    while len(studies) < total:
+        done, first = len(studies), preview and not studies
+        studies += read_studies(
+            records[done : min(total, _FIRST_STUDIES) if first else total],
+            method=empty.method,
+            stores=stores,
+            progress=lambda count, done=done, total=total: progress("Reading", done + count, total),  # type: ignore[misc]
+        )
+        answer = empty.with_studies(studies)
+        if empty.settings.designs and len(studies) == total and len(answer.included) < min(limit, _ENOUGH):
+            total = min(total + limit, len(records), limit * _MOST_ROUNDS)
+        if preview and len(studies) < total and answer.cards:
+            preview(answer)
+    return answer

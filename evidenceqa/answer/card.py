@@ -134,7 +134,7 @@ class Card:
     ``treatment`` is the one whose side the quotes take. ``indirect`` says why the study stands apart, and
     is empty for direct evidence. ``reports`` are the study's other publications, from which a quote may also
     come. ``size`` counts participants, and ``studies`` what a review included. ``cautions`` are short
-    sentences to show with the card.
+    sentences to show with the card. ``weight`` orders the cards, and is no grade.
     """
 
     key: str
@@ -153,6 +153,7 @@ class Card:
     reports: tuple[Record, ...] = ()
     quotes: tuple[Quote, ...] = ()
     restored: bool = False
+    weight: float = 0.0
 
     @property
     def direct(self) -> bool:

@@ -9,15 +9,13 @@ from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, listed, rec
 from evidenceqa.answer.priorities import priority, weighs_evidence
 from evidenceqa.answer.sides import Side, asked_findings, take_side
 from evidenceqa.question import Question
-from evidenceqa.reading.analysis import read_studies
 from evidenceqa.reading.parts import sentence_parts
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.standing import Standing, read_standing
 from evidenceqa.reading.study import Arm, Finding, Study
-from evidenceqa.records import Record
-from evidenceqa.screening.bearing import Bearing, find_bearing
+from evidenceqa.screening.bearing import Bearing
 from evidenceqa.screening.phrases import seek
 from evidenceqa.selection import score_sentences
+from evidenceqa.standing import Standing, read_standing
 from evidenceqa.terms.words import name_key
 from evidenceqa.text.numbers import find_numbers
 from evidenceqa.text.sentences import Part
@@ -25,28 +23,14 @@ from evidenceqa.text.sentences import Part
 _SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.init]
 
 
-def make_cards(question: Question, studies: Sequence[Sequence[Bearing]], method: str) -> list[Card]:
-    """A card for each study, given as its reports, with every sentence marked."""
-    sentences = [sentence for reports in studies for each in reports for sentence in each.study.sentences]
-    scored = zip(sentences, score_sentences(question.text, sentences, method), strict=True)
-    scores = {(sentence.record, sentence.start): float(score) for sentence, score in scored}
-    cards = []
-    for reports in studies:
-        quotes: list[Quote] = []
-        for bearing in reports:
-            own = [scores[bearing.record, sentence.start] for sentence in bearing.study.sentences]
-            marked = list(_quotes(question, bearing, own))
-            quotes += _what_is_new(marked, quotes) if quotes else marked
-        cards.append(_card(reports, quotes))
-    return cards
-
-
-def restored_card(question: Question, record: Record, reason: str, method: str) -> Card:
-    """The card of a record that was left out, and that the user wants after all."""
-    bearing = find_bearing(question, read_studies([record], method=method)[0], wanted=True)
-    card = make_cards(question, [[bearing]], method)[0]
-    caution = f"Brought back by the user. It had been left out: {reason}."
-    return replace(card, indirect=reason, restored=True, cautions=(caution, *card.cautions))
+def make_cards(question: Question, bearings: Sequence[Bearing], method: str) -> list[Card]:
+    """A card for each study, with every sentence marked."""
+    sentences = [sentence for bearing in bearings for sentence in bearing.study.sentences]
+    scores = iter(score_sentences(question.text, sentences, method).tolist())
+    return [
+        _card(bearing, list(_quotes(question, bearing, [next(scores) for _ in bearing.study.sentences])))
+        for bearing in bearings
+    ]
 
 
 def _quotes(question: Question, bearing: Bearing, scores: list[float]) -> Iterator[Quote]:
@@ -102,7 +86,12 @@ def _without_findings(
     study, asked = bearing.study, bearing.asked.arms
     others = [arm for arm in study.arms if not arm.control and arm not in asked]
     placed = any(finding.sentence is sentence for finding in study.findings)
-    of_it = named or not (study.review or _names_any(sentence, others) or (others and not asked))
+    # A study of other treatments that the user brought back has only such results.
+    of_it = (
+        named
+        or (bearing.left_out and not asked)
+        or not (study.review or _names_any(sentence, others) or (others and not asked))
+    )
     if (
         question.notice
         or sentence.polarity == "none"
@@ -131,25 +120,15 @@ def _role(quote: Quote, part: Part, main: bool) -> Role:
     return "main result" if main else "side effects" if quote.section == "side effects" else "result"
 
 
-def _what_is_new(later: list[Quote], earlier: list[Quote]) -> list[Quote]:
-    """The sentences of a further report, where only a kind of result not yet seen may be shown."""
-    seen = {(quote.section, quote.on_outcome) for quote in earlier if quote.priority}
-    return [
-        replace(quote, priority=0.0)
-        if (quote.section, quote.on_outcome) in seen
-        or (quote.section in ("context", "direction unclear") and not quote.harms)
-        else quote
-        for quote in later
-    ]
-
-
-def _card(reports: Sequence[Bearing], quotes: list[Quote]) -> Card:
-    bearing = reports[0]
+def _card(bearing: Bearing, quotes: list[Quote]) -> Card:
     study, own, standing = bearing.study, bearing.asked.arms, read_standing(bearing.record)
     results = sorted((q for q in quotes if q.priority and q.treatment), key=lambda q: -q.priority)
     compared = Counter(f.comparator for quote in results for f in quote.findings if f.comparator)
     rivals = bearing.rivals.arms or bearing.asked.beside or [arm for arm in study.arms if arm not in own]
     comparator = rivals[0].name if len(rivals) == 1 else next(iter(compared), "")
+    # "Matching placebo" and "placebo tablets" stand under one heading.
+    placebo = any(arm.name == comparator and arm.kind == "placebo" for arm in study.arms)
+    comparator = "placebo" if placebo and "placebo" in comparator and "plus" not in comparator else comparator
     return Card(
         key=record_key(study.record),
         record=study.record,
@@ -163,21 +142,19 @@ def _card(reports: Sequence[Bearing], quotes: list[Quote]) -> Card:
         treatment=listed(arm.name for arm in own) if len(own) == 1 or not results else results[0].treatment,
         comparator=_with_dose(comparator, bearing),
         indirect=bearing.indirect,
-        cautions=tuple(_cautions(standing, len(reports))),
-        reports=tuple(other.record for other in reports[1:]),
+        cautions=tuple(_cautions(standing)),
+        weight=round(bearing.weight, 3),
         quotes=tuple(quotes),
     )
 
 
-def _cautions(standing: Standing, reports: int) -> Iterator[str]:
+def _cautions(standing: Standing) -> Iterator[str]:
     if standing.concern:
         yield "The journal has published an expression of concern about this paper."
     if standing.erratum:
         yield "A correction to this paper has been published."
     if standing.non_inferiority:
         yield "A non-inferiority trial: it asks only whether a treatment is not much worse."
-    if reports > 1:
-        yield f"{reports} papers report this one study."
 
 
 def _names_any(sentence: Sentence, arms: Iterable[Arm]) -> bool:

@@ -1,18 +1,22 @@
 """Choosing, within the length, which quotes an answer shows."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.settings import Settings
 from evidenceqa.question import Question
-from evidenceqa.screening.setting import OTHER_CONDITION
+from evidenceqa.screening.bearing import OTHER_CONDITION
 
 Offer = tuple[int, Quote]  # a study's place, and one of its quotes
 
-# With this many direct studies, indirect ones add nothing that is worth a reader's time.
+# Beside this many weightier direct studies, an indirect one adds nothing that is worth a reader's time.
 _ENOUGH_DIRECT = 3
+_MOST_INDIRECT = 4
+# So many of the weightiest studies have their say before any has a second.
+_LEADING = 8
 _INDIRECT_QUOTES = 3
 _CONTROLLED = ("systematic review", "pooled analysis", "randomised trial", "controlled trial")
 _PAIRED = ("conclusion", "main result")
@@ -23,16 +27,15 @@ def compose(question: Question, studies: Sequence[Card], settings: Settings) -> 
     """The cards that fit, each with its chosen quotes in the abstract's order.
 
     Pinned quotes come first, then one of each kind of result, so that disagreement survives any length.
-    The best review's conclusion is next, and the rest follow by the study's rank and the quote's priority.
+    Then each of the weightiest studies has its best quote, the best review has its words on the evidence, and
+    the rest follow by the study's rank and the quote's priority.
     """
     page = _Page(question, studies, settings)
     for place, card in enumerate(studies):
         for quote in card.quotes:
             if quote.pinned:
                 page.put(place, quote)
-    for place, quote in page.essentials():
-        page.offer(place, quote)
-    for place, quote in page.in_turn():
+    for place, quote in chain(page.essentials(), page.leads(), page.in_turn()):
         page.offer(place, quote)
     return page.cards()
 
@@ -47,6 +50,8 @@ class _Page:
         if settings.ratio is not None:
             self.cost = lambda _: 1
             self.room = max(1, round(settings.ratio * sum(len(card.quotes) for card in studies)))
+        by_weight = sorted(range(len(studies)), key=lambda place: -studies[place].weight)
+        self.ranks = {place: rank for rank, place in enumerate(by_weight)}
         self.chosen: dict[int, dict[int, Quote]] = {}
         self.offers = {place: _showable(question, card, settings) for place, card in enumerate(studies)}
         if settings.ratio is None:
@@ -70,7 +75,7 @@ class _Page:
             self.put(place, quote)
 
     def essentials(self) -> list[Offer]:
-        """What the user asked for by name, each kind of direct result, and the best review's own words."""
+        """What the user asked for by name, and each kind of direct result."""
         direct = [
             (p, quote) for p, quotes in self.offers.items() if self.studies[p].direct for quote in quotes
         ]
@@ -89,11 +94,23 @@ class _Page:
         for place, quotes in self.offers.items():
             if self.studies[place].restored and quotes:
                 picks.insert(0, (place, quotes[0]))
-        reviews = (place for place, _ in direct if self.studies[place].design == "systematic review")
-        if (best := next(reviews, None)) is not None:
-            for role in ("conclusion", "limits"):
-                picks += [(best, quote) for quote in self.offers[best] if quote.role == role][:1]
         return picks
+
+    def leads(self) -> Iterator[Offer]:
+        """The best review's own words, and the best quote of each weighty study not yet heard."""
+        places = [place for place in self.ranks if self.offers[place]]
+        reviews = (
+            p for p in places if self.studies[p].direct and self.studies[p].design == "systematic review"
+        )
+        best = next(reviews, None)
+        words = {quote.role: quote for quote in reversed(self.offers[best])} if best is not None else {}
+        for place in places[:_LEADING]:
+            if place == best and "conclusion" in words:
+                yield place, words["conclusion"]
+            if place not in self.chosen:
+                yield place, self.offers[place][0]
+            if place == best and "limits" in words:
+                yield place, words["limits"]
 
     def in_turn(self) -> list[Offer]:
         """Every quote that may be shown. Each further one of a study or a treatment counts for less."""
@@ -122,17 +139,18 @@ class _Page:
         )
 
     def _limit_indirect(self) -> None:
-        """Indirect evidence makes up only for what direct evidence lacks, and with few quotes."""
-        direct = [card for place, card in enumerate(self.studies) if card.direct and self.offers[place]]
+        """Indirect evidence makes up only for what weightier direct evidence lacks, and with few quotes."""
         safety = self.question.kind == "is it safe"
-        wanted = _ENOUGH_DIRECT - sum(
-            _ENOUGH_DIRECT if card.design == "systematic review" else 1 for card in direct
-        )
-        for place, card in enumerate(self.studies):
-            if not card.direct and not card.restored and self.offers[place]:
-                wanted -= 1
+        direct = indirect = 0
+        for place in (place for place in self.ranks if self.offers[place]):
+            card = self.studies[place]
+            if card.direct:
+                direct += 2 if card.design == "systematic review" else 1
+            elif not card.restored:
+                indirect += 1
                 most = 1 if card.indirect == OTHER_CONDITION and not safety else _INDIRECT_QUOTES
-                self.offers[place] = self.offers[place][:most] if wanted >= 0 else []
+                wanted = direct < _ENOUGH_DIRECT and indirect <= _MOST_INDIRECT
+                self.offers[place] = self.offers[place][:most] if wanted else []
 
     def _limit_unclear(self) -> None:
         """Among enough clear results, an unclear one with no comparator and no hint of harm is only noise."""
@@ -145,7 +163,7 @@ class _Page:
 
     def _worth(self, offer: Offer) -> float:
         place, quote = offer
-        return quote.priority * (1.0 if self.studies[place].direct else 0.5) * 7 / (7 + place)
+        return quote.priority * (1.0 if self.studies[place].direct else 0.5) * 7 / (7 + self.ranks[place])
 
     def _companions(self, place: int, quote: Quote) -> list[Quote]:
         quotes = self.offers[place]

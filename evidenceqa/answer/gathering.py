@@ -3,8 +3,9 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,8 @@ from evidenceqa.sources.retrieval import search
 
 Progress = Callable[[str, int, int], object]
 
-# Screening is quick and reading is slow, so several records are screened for each study that is read.
-_SCREENED_PER_STUDY = 4
+# A record's words are quick to weigh and reading it is slow, so many are weighed for each that is read.
+_SCREENED_PER_STUDY = 20
 _FILES_NAMED = 4
 
 
@@ -41,47 +42,68 @@ def gather(
     limit: int,
     query: str | None,
     years: tuple[int | None, int | None],
+    wanted: Callable[[Record], bool],
     progress: Progress,
+    designs: tuple[str, ...] = (),
 ) -> Gathered:
-    """Search the source. A failure is raised, and never passed off as a lack of evidence."""
+    """Search the source. A failure is raised, and never passed off as a lack of evidence.
+
+    ``wanted`` says whether the user's filters are likely to keep a record, which then goes before any other.
+    """
     items = list(_each(PubMed() if source is None else source))
     is_online = any(map(_is_pubmed, items))
     if query and not is_online:
         raise EvidenceError("A query can be given only for PubMed. For other sources, reword the question.")
-    options = {"query": query, "limit": limit, "years": years, "progress": progress}
-    items = [item.search(question, **options) if _is_pubmed(item) else item for item in items]
+    options = {"query": query, "limit": limit, "years": years, "designs": designs, "progress": progress}
+    searched = {item: item.candidates(question, **options) for item in items if _is_pubmed(item)}
+    items = [searched[item] if _is_pubmed(item) else item for item in items]
     if is_online and len(items) == 1:
-        found = items[0]
-        made = Search(
-            source="PubMed",
-            query=found.query,
-            translation=found.translation,
-            date=found.date.isoformat(),
-            found=found.found,
-            read=len(found.records),
-            warnings=tuple(found.warnings),
-            checked=True,
-        )
-        return Gathered(list(found.records), made)
-    progress("Searching", 0, 1)
-    return _gather_local(question, items, limit * _SCREENED_PER_STUDY)
+        (found,) = items
+        made = Search(source="PubMed", found=len(found), warnings=found.warnings, checked=True)
+        gathered = Gathered(list(found), made)
+    else:
+        progress("Searching", 0, 1)
+        gathered = _gather_local(question, items, limit * _SCREENED_PER_STUDY, wanted)
+    return reduce(_with_pubmed, searched.values(), gathered)
 
 
-def _gather_local(question: Question, items: list[Any], most: int) -> Gathered:
+def _with_pubmed(gathered: Gathered, result: SearchResult) -> Gathered:
+    """With PubMed's query and date. Its hits that were not fetched count as found and as unread."""
+    unfetched = result.found - len(result)
+    made = replace(
+        gathered.search,
+        query=result.query,
+        translation=result.translation,
+        date=result.date.isoformat(),
+        found=gathered.search.found + unfetched,
+        unread=gathered.search.unread + unfetched,
+    )
+    return replace(gathered, search=made)
+
+
+def _gather_local(
+    question: Question, items: list[Any], most: int, wanted: Callable[[Record], bool]
+) -> Gathered:
     libraries = tuple(_opened(item) for item in items if _is_library(item))
     rest = [item for item in items if not _is_library(item)]
     given, reports = _records_of(rest)
-    pool = [*given, *(r for library in libraries for r in library.search(question, limit=most, rerank=False))]
+    pool = [
+        *given,
+        *(r for library in libraries for r in _best(partial(library.search, question), most, wanted)),
+    ]
     if len({record.paraphrase for record in pool}) > 1:
         raise EvidenceError(
             "The sample's digests cannot be mixed with real records. Choose one or the other."
         )
     is_mixed = len(items) > 1 and any(not isinstance(item, Record) for item in items)
     records = mark_retracted(merge(pool)[0].values() if is_mixed else dict.fromkeys(pool))
+    # PubMed's list is already cut, with the large trials at its end. A record that is also held here is one.
+    online = {record.pmid for item in rest if isinstance(item, SearchResult) for record in item}
+    copies = len(pool) - len(records) if online else 0
     if given or len(libraries) > 1:
-        best = search(question, records, limit=most, rerank=False)
+        best = _best(partial(search, question, records), most, wanted)
         # A small set is screened whole, so that each record is either used or listed with a reason.
-        records = [*best, *records] if len(records) <= most else best
+        records = [*best, *(record for record in records if len(records) <= most or record.pmid in online)]
     for library in libraries if is_mixed else ():
         records = library.complete(list(dict.fromkeys(records)))
     records = list(dict.fromkeys(records))
@@ -91,17 +113,31 @@ def _gather_local(question: Question, items: list[Any], most: int) -> Gathered:
     warnings = [warning for report in reports for warning in report.warnings]
     warnings += [warning for item in rest if isinstance(item, SearchResult) for warning in item.warnings]
     names = [*(file.name for report in reports for file in report.files), *stores]
+    source = _listed([name for name in names if name != "PubMed"]) or "the records given"
+    if "PubMed" in names:
+        source = f"PubMed, {source}" if len(items) > 1 or len(names) > 1 else "PubMed"
     made = Search(
-        source="the sample library" if sample else _listed(names) or "the records given",
+        source="the sample library" if sample else source,
         query=question.text,
         date=date.today().isoformat(),
-        found=len(given) + sum(map(len, libraries)),
+        found=len(given) + sum(map(len, libraries)) - copies,
         read=len(records),
         warnings=tuple(dict.fromkeys(warnings)),
         checked=sample or (checked and bool(items)),
         paths=tuple(map(str, [*(path for report in reports for path in report.paths), *stores])),
     )
     return Gathered(records, made, libraries)
+
+
+def _best(ranked: Callable[..., list[Record]], most: int, wanted: Callable[[Record], bool]) -> list[Record]:
+    """At most so many matches, from as far down the ranking as it takes to find ``wanted`` ones."""
+    depth = most
+    while True:
+        found = ranked(limit=depth, rerank=False)
+        kept = list(filter(wanted, found))
+        if len(found) < depth or len(kept) * _SCREENED_PER_STUDY >= most * 4:
+            return list(dict.fromkeys([*kept, *found]))[:most]
+        depth *= 8
 
 
 def _records_of(items: list[Any]) -> tuple[list[Record], list[Report]]:

@@ -1,22 +1,29 @@
 """The evidence at a glance: what was searched, and what kinds of study bear on the question."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from evidenceqa.answer.card import Card, listed
 from evidenceqa.question import Question
 from evidenceqa.reading.study import DESIGNS
+from evidenceqa.records import Record
+from evidenceqa.screening.bearing import ABSENT
+from evidenceqa.screening.choosing import guess_size
+from evidenceqa.screening.fitness import UNFIT_DESIGNS
 
 ABOUT = "These are quotes from abstracts, labelled automatically. This is not a systematic review."
 NO_SIDE_EFFECTS = "No quote shown is about side effects. That does not mean that the treatment is safe."
-_THIN = 3
+UNREAD = "not read"
+_THIN, _LARGER_NAMED = 3, 3
 
 
 @dataclass(frozen=True, kw_only=True)
 class Search:
     """Where the records came from. ``found`` is how many the source held or matched; ``date`` is ISO.
 
+    ``unread`` counts the records that matched and were not read.
     ``translation`` is the query as PubMed understood it. ``checked`` says that the records' retraction status
     came from PubMed, and not only from a file.
     """
@@ -27,8 +34,18 @@ class Search:
     date: str = ""
     found: int = 0
     read: int = 0
+    unread: int = 0
     warnings: tuple[str, ...] = ()
     checked: bool = False
+    paths: tuple[str, ...] = field(default=(), repr=False, compare=False)  # never exported
+
+
+class Absent(NamedTuple):
+    """A record that is not in the answer, with the number of participants that it seems to have."""
+
+    record: Record
+    size: int
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +56,7 @@ class Glance:
     reading: str
     left_out: tuple[tuple[str, int], ...]
     notices: tuple[str, ...]
+    larger: tuple[Absent, ...]
 
 
 def describe_evidence(studies: Sequence[Card]) -> str:
@@ -54,16 +72,38 @@ def describe_evidence(studies: Sequence[Card]) -> str:
     return text
 
 
+def larger_left_out(shown: Sequence[Card], absent: Iterable[Absent]) -> tuple[Absent, ...]:
+    """The largest of the absent studies, if they are larger than any that is shown."""
+    largest = max((card.size or guess_size(card.record) or 0 for card in shown), default=0)
+    larger = (
+        each
+        for each in absent
+        if each.size > largest and each.reason not in (ABSENT, *UNFIT_DESIGNS.values())
+    )
+    return tuple(sorted(larger, key=lambda each: -each.size)[:_LARGER_NAMED])
+
+
 def notices(
-    question: Question, search: Search, studies: Sequence[Card], shown: Sequence[Card]
+    question: Question, search: Search, studies: Sequence[Card], shown: Sequence[Card], relevant: int
 ) -> Iterator[str]:
-    """What a reader must know so as not to read too much into the answer."""
+    """What a reader must know so as not to read too much into the answer. ``relevant`` is unfiltered."""
     if question.notice:
         yield question.notice
+    yield from question.remarks
     yield from search.warnings
+    if search.unread:
+        more = _count(search.unread, "more matching record")
+        yield f"{more} {'was' if search.unread == 1 else 'were'} not read."
     direct = [card for card in studies if card.direct]
     if not studies:
-        yield "Nothing relevant was found in this source. That does not show that no evidence exists."
+        if relevant:
+            yield f"The filters and edits leave out every relevant study ({relevant:,})."
+        elif search.unread:
+            yield "None of the records that were read is relevant. Read more, or widen the filters."
+        elif question.unknown:
+            yield "No record matches these words. Check the spelling, or try another name."
+        else:
+            yield "Nothing relevant was found in this source. That does not show that no evidence exists."
         return
     if not shown:
         yield "No quote fits the chosen length and wording."

@@ -2,23 +2,36 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from evidenceqa.answer.admitting import Progress, admit, bring_back
 from evidenceqa.answer.card import SECTIONS, Card, Quote, Section, record_key
 from evidenceqa.answer.composing import compose
-from evidenceqa.answer.glance import ABOUT, Glance, Search, describe_evidence, notices
+from evidenceqa.answer.glance import (
+    ABOUT,
+    UNREAD,
+    Absent,
+    Glance,
+    Search,
+    describe_evidence,
+    larger_left_out,
+    notices,
+)
 from evidenceqa.answer.layout import Group, arrange
 from evidenceqa.answer.saving import from_plain, to_plain
 from evidenceqa.answer.settings import Settings, Wording, design_names, length
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
+from evidenceqa.reading.analysis import read_studies
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import Finding
+from evidenceqa.reading.study import Finding, Study
 from evidenceqa.records import Record
+from evidenceqa.screening.choosing import guess_size
+from evidenceqa.screening.queueing import CHOSEN_BY_HAND
 
 __all__ = ["Answer", "Card", "Exclusion", "Quote"]
 
@@ -38,7 +51,9 @@ class Answer:
     """The answer to a question. It never changes: each edit returns a new one.
 
     ``studies`` holds every study that passed screening, best first, with all its sentences. ``cards`` and
-    ``sentences`` are what the length, the filters and the user's edits leave of them.
+    ``sentences`` are what the length, the filters and the user's edits leave of them. ``unread`` holds the
+    most promising of the matching records that were not read, and ``sizes`` the key and size of each
+    study that was read and screened out.
     """
 
     question: Question
@@ -48,6 +63,8 @@ class Answer:
     studies: tuple[Card, ...] = ()
     screened_out: tuple[tuple[Record, str], ...] = ()
     dropped: tuple[str, ...] = ()
+    unread: tuple[Record, ...] = ()
+    sizes: tuple[tuple[str, int], ...] = ()
 
     about = ABOUT
 
@@ -93,7 +110,10 @@ class Answer:
             evidence=describe_evidence(self.included),
             reading=f"{self.search.read:,} of {self.search.found:,} read",
             left_out=tuple(Counter(reason for _, reason in self.excluded).most_common()),
-            notices=tuple(notices(self.question, self.search, self.included, self.cards)),
+            notices=tuple(notices(self.question, self.search, self.included, self.cards, len(self.studies))),
+            larger=larger_left_out(
+                self.cards, (each for each in self._absent() if self.settings.in_years(each.record))
+            ),
         )
 
     def with_length(self, words: int | None = None, *, ratio: float | None = None) -> Self:
@@ -117,18 +137,41 @@ class Answer:
         key = self._card(study).key
         return self if key in self.dropped else replace(self, dropped=(*self.dropped, key))
 
-    def restore(self, study: Card | Record | str | int) -> Self:
-        """With a study that was dropped, filtered or screened out. One that was screened out is read now."""
-        for record, reason in self.screened_out:
-            if _names(study, record):
-                from evidenceqa.answer.carding import restored_card
+    def read_more(self, limit: int = 50, *, progress: Progress | None = None) -> Self:
+        """With the next so many of the ``unread`` records read and judged. Edits and filters stay."""
+        return self.with_studies(self.read_next(limit, progress=progress))
 
+    def read_next(self, limit: int = 50, *, progress: Progress | None = None) -> list[Study]:
+        """The studies of the next ``unread`` records, for ``with_studies``."""
+        check_limit(limit)
+        records = sorted(self.unread, key=lambda record: not self.settings.in_years(record))[:limit]
+        told = (lambda done: progress("Reading", done, len(records))) if progress else (lambda done: None)
+        return read_studies(records, method=self.method, progress=told)
+
+    def with_studies(self, studies: Sequence[Study]) -> Self:
+        """With these readings of unread records: each becomes a card, joins one, or is left out."""
+        chosen = self.search.found <= CHOSEN_BY_HAND and not self.search.source.startswith("PubMed")
+        unread = set(self.unread)
+        studies = [study for study in studies if study.record in unread]
+        cards, left_out = admit(self.question, self.studies, studies, self.method, chosen=chosen)
+        answer = self._having_read([study.record for study in studies])
+        sizes = ((record_key(s.record), s.size) for s in studies if s.size and s.record in dict(left_out))
+        screened_out = (*left_out, *self.screened_out)
+        return replace(answer, studies=tuple(cards), screened_out=screened_out, sizes=(*self.sizes, *sizes))
+
+    def restore(self, study: Card | Record | str | int) -> Self:
+        """With a study that was dropped, filtered, screened out, not read or not shown."""
+        for record, reason in (*self.screened_out, *((record, UNREAD) for record in self.unread)):
+            if _names(study, record):
+                (read,) = read_studies([record], method=self.method)
+                cards = bring_back(self.question, self.studies, read, reason, self.method)
                 rest = tuple(pair for pair in self.screened_out if pair[0] is not record)
-                card = restored_card(self.question, record, reason, self.method)
-                return replace(self, studies=(*self.studies, card), screened_out=rest)
+                return replace(self._having_read([record]), studies=tuple(cards), screened_out=rest)
         card = self._card(study)
         answer = replace(self, dropped=tuple(key for key in self.dropped if key != card.key))
-        return answer._with_card(replace(card, restored=True)) if answer._set_aside(card) else answer
+        undone = card.key in self.dropped and not answer._set_aside(card)
+        shown = any(card.key == other.key for other in self.cards)
+        return answer if undone or shown else answer._with_card(replace(card, restored=True))
 
     def pin(self, quote: Sentence | str, pinned: bool = True) -> Self:
         """With a sentence of any study, or its key, shown whatever the length and the wording."""
@@ -142,7 +185,7 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """The whole answer, with its readings and the user's edits, ready for JSON."""
-        return {"format": FORMAT, **to_plain(self)}
+        return {"format": FORMAT, **to_plain(replace(self, search=replace(self.search, paths=())))}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
@@ -186,8 +229,24 @@ class Answer:
             return ""
         if self.settings.designs and card.design not in self.settings.designs:
             return "not of the chosen designs"
-        (first, last), year = self.settings.years, card.record.year
-        return "outside the chosen years" if year and not (first or year) <= year <= (last or year) else ""
+        return "" if self.settings.in_years(card.record) else "outside the chosen years"
+
+    def _absent(self) -> Iterator[Absent]:
+        """The studies that are not shown, though the user has not set them aside."""
+        shown, sizes = {card.key for card in self.cards}, dict(self.sizes)
+        for card in (card for card in self.included if card.key not in shown):
+            yield Absent(card.record, card.size or 0, card.indirect or "no room in this length and wording")
+        for record, reason in self.screened_out:
+            yield Absent(record, sizes.get(record_key(record), 0), reason)
+        for record in self.unread:
+            yield Absent(record, guess_size(record) or 0, UNREAD)
+
+    def _having_read(self, records: Sequence[Record]) -> Self:
+        read = set(records)
+        unread = tuple(record for record in self.unread if record not in read)
+        count = len(self.unread) - len(unread)
+        search = replace(self.search, read=self.search.read + count, unread=self.search.unread - count)
+        return replace(self, unread=unread, search=search)
 
     def _card(self, study: Card | Record | str | int) -> Card:
         for card in self.studies:
@@ -207,6 +266,11 @@ class Answer:
                 quotes = (replace(old, **changes) if old.key == key else old for old in card.quotes)
                 return self._with_card(replace(card, quotes=tuple(quotes)))
         raise EvidenceError("That sentence is in none of this answer's studies. Restore its study first.")
+
+
+def check_limit(limit: object) -> None:
+    if type(limit) is not int or limit < 1:
+        raise EvidenceError(f"The limit must be a whole number of studies above 0, not {limit!r}.")
 
 
 def _names(study: Card | Record | str | int, record: Record) -> bool:

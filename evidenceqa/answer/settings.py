@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.reading.study import DESIGNS
+from evidenceqa.records import Record
 from evidenceqa.selection.budget import check_length
 
 Wording = Literal["all", "hedged", "factual"]
@@ -37,6 +38,11 @@ class Settings:
                 f"The years must be a first and a last, as in (2000, 2020), not {self.years!r}."
             )
         object.__setattr__(self, "years", tuple(self.years))
+
+    def in_years(self, record: Record) -> bool:
+        """Whether the filter on years keeps a record. One with no year is kept."""
+        (first, last), year = self.years, record.year
+        return not year or (first or year) <= year <= (last or year)
 
 
 def length(words: int | None, ratio: float | None) -> dict[str, Any]:

@@ -16,7 +16,6 @@ MODELS = (
     "parts",
     "reader",
     "bearing",
-    "topicality",
 )
 _DEFAULT_FOLDER = Path("trained-models")
 
@@ -32,7 +31,7 @@ _DEFAULT_FOLDER = Path("trained-models")
 @click.option(
     "--start",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A trained reader's folder. Only the reader's last stage then runs, which needs no GPU.",
+    help="A trained reader's folder. Only the reader's last two stages then run, which need no GPU.",
 )
 def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path | None) -> None:
     """Rebuild the shipped models: all of them, or those named.

@@ -8,10 +8,10 @@ import pandas as pd
 from scipy import sparse
 
 from evidenceqa.datasets.inquiries import make_folds
+from evidenceqa.reader.labels import POLARITIES
 from evidenceqa.reading.paper.features import FEATURE_SETS, checked_sets
 from evidenceqa.reading.paper.model import Svm, Task, load_svm
 from evidenceqa.reading.paper.transformers import make_features, make_svm, to_arrays
-from evidenceqa.reading.sentence import POLARITIES
 from evidenceqa.topics import Topic, TopicSentence
 
 CLASSES: dict[Task, tuple[str, ...]] = {"polarity": POLARITIES, "outcome": ("outcome", "none")}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from evidenceqa.locations import word_list
-from evidenceqa.reading.reader.tokens import Place
+from evidenceqa.reader.tokens import Place
 from evidenceqa.terms import Term
 
 _WORD = re.compile(r"[\w-]+")

@@ -11,10 +11,10 @@ from evidenceqa.locations import word_list
 from evidenceqa.question.fitting import Mark, fit_marks
 from evidenceqa.question.history import ruled_out
 from evidenceqa.question.model import PARTS
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.decoding import encode
-from evidenceqa.reading.reader.network import Array, softmax
-from evidenceqa.reading.reader.tokens import Place, Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.decoding import encode
+from evidenceqa.reader.network import Array, softmax
+from evidenceqa.reader.tokens import Place, Tokens
 from evidenceqa.text.sentences import split_sentences
 
 # A word with its hyphens and decimal point, or one other mark. No part starts or ends within one.

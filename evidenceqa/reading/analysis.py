@@ -7,14 +7,15 @@ from functools import lru_cache, partial
 from typing import Protocol, overload
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.reader.calibration import load_calibration
+from evidenceqa.reader.decoding import decode
+from evidenceqa.reader.labels import Labels
+from evidenceqa.reader.network import shipped_network
+from evidenceqa.reader.reading import Reading, conclude
+from evidenceqa.reader.tokens import Tokens, joined_text
 from evidenceqa.reading.describing import describe
 from evidenceqa.reading.hedges import find_cues, find_keyword_cues
-from evidenceqa.reading.reader.calibration import load_calibration
-from evidenceqa.reading.reader.decoding import decode
-from evidenceqa.reading.reader.network import shipped_network
-from evidenceqa.reading.reader.reading import Reading, conclude
-from evidenceqa.reading.reader.tokens import Tokens, joined_text
-from evidenceqa.reading.sentence import Labels, Sentence
+from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.text.effects import read_effects

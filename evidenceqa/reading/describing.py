@@ -6,9 +6,9 @@ from typing import cast
 
 from evidenceqa import terms
 from evidenceqa.patterns import Patterns
+from evidenceqa.reader.reading import ReadArm, ReadFinding, Reading
+from evidenceqa.reader.tokens import Place
 from evidenceqa.reading.design import choose_design
-from evidenceqa.reading.reader.reading import ReadArm, ReadFinding, Reading
-from evidenceqa.reading.reader.tokens import Place
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Finding, Kind, Level, Study, Verdict
 from evidenceqa.records import Record

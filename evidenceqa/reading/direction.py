@@ -11,14 +11,14 @@ import numpy as np
 from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
+from evidenceqa.reader import network as net
+from evidenceqa.reader.decoding import Decoded, Judge, Judged, decode_with_judge
+from evidenceqa.reader.tokens import Tokens, joined_text
 from evidenceqa.reading.analysis import read_study, reading_of
 from evidenceqa.reading.passages import VAGUE, find_passages, stems
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.decoding import Decoded, Judge, Judged, decode_with_judge
-from evidenceqa.reading.reader.tokens import Tokens, joined_text
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
-from evidenceqa.reading.treatments import match_arms
+from evidenceqa.reading.treatments import fit_arms, match_arms
 from evidenceqa.records import Record
 from evidenceqa.terms.words import WORD
 from evidenceqa.text.sentences import split_sentences
@@ -144,10 +144,9 @@ def _possible(name: str, matched: tuple[Arm, ...], study: Study) -> dict[Arm, fl
             return False
         return arm.kind == "usual care" if drugs else arm.control or len(own) > 2 or _is_any_other(name)
 
-    fits = {arm: float(arm in matched) for arm in study.arms}
     return {
         arm: fit + _MATCHED * (arm in matched) + _CONTROL * (control and arm.control)
-        for arm, fit in fits.items()
+        for arm, fit in fit_arms(name, study).items()
         if arm in matched or (named and (fit >= _FITS or remains(arm)))
     }
 

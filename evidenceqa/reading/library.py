@@ -9,9 +9,9 @@ from pathlib import Path
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question.model import Question
+from evidenceqa.reader.reading import Reading
 from evidenceqa.reading import stored
 from evidenceqa.reading.analysis import read_studies, reading_of
-from evidenceqa.reading.reader.reading import Reading
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
 from evidenceqa.sources.files.merging import merge

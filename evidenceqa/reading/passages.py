@@ -11,9 +11,9 @@ import numpy as np
 
 from evidenceqa import terms
 from evidenceqa.locations import word_list
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.decoding import Decoded, Judge, Judged
-from evidenceqa.reading.reader.tokens import Place, Says, Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.decoding import Decoded, Judge, Judged
+from evidenceqa.reader.tokens import Place, Says, Tokens
 from evidenceqa.terms.words import WORD
 from evidenceqa.text.stems import stem
 

@@ -2,24 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Self
 
+from evidenceqa.reader.labels import Labels, Polarity
 from evidenceqa.records import Record
 from evidenceqa.text.effects import Effect
 from evidenceqa.text.sentences import Part, Span
-
-Polarity = Literal["positive", "negative", "neutral", "none"]
-POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral", "none")
-
-
-class Labels(NamedTuple):
-    """The fields of a ``Sentence`` that say what outcome it reports."""
-
-    polarity: Polarity = "none"
-    probabilities: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
-    confident: bool = False
-    adverse: bool = False
-    mixed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ import zlib
 from functools import cache
 
 from evidenceqa import __version__
-from evidenceqa.reading.reader.calibration import FILE_NAME
-from evidenceqa.reading.reader.network import FOLDER
-from evidenceqa.reading.reader.reading import ReadArm, ReadFinding, Reading
-from evidenceqa.reading.sentence import Labels
+from evidenceqa.reader.calibration import FILE_NAME
+from evidenceqa.reader.labels import Labels
+from evidenceqa.reader.network import FOLDER
+from evidenceqa.reader.reading import ReadArm, ReadFinding, Reading
 from evidenceqa.records import Record
 from evidenceqa.text.sentences import split_sentences
 

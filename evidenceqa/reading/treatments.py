@@ -51,6 +51,7 @@ class _Thing(NamedTuple):
 
 
 Name = tuple[_Thing, ...]
+_STOP, _PLUS = _Thing(frozenset({"stop"})), _Thing(frozenset({"plus"}))
 
 
 def match_arms(treatment: str, study: Study) -> Match:
@@ -71,47 +72,64 @@ def match_arms(treatment: str, study: Study) -> Match:
     }
     match = _match(_name(treatment, study.glossary), wordings)
     options = _PATTERNS.either.split(treatment)
-    if not match.arms and len(options) > 1:
+    if match.use == "in no arm" and len(options) > 1:
         matches = (_match(_name(option, study.glossary), wordings) for option in options)
         arms = tuple(dict.fromkeys(arm for each in matches if each.use == "tested" for arm in each.arms))
         match = Match("tested", arms) if arms else match
     # A review sets a class's members side by side, and whoever says "alone" asks about that very arm.
-    if match.use == "in every arm" and (study.review or _PATTERNS.alone.search(treatment)):
+    if match.use == "in every arm" and match.arms and (study.review or _PATTERNS.alone.search(treatment)):
         match = replace(match, use="tested")
     return replace(match, other_dose=_is_other_dose(treatment, match.arms))
 
 
+def fit_arms(description: str, study: Study) -> dict[Arm, float]:
+    """How well a description fits each arm, from 0 to 1, for telling which of two descriptions is whose."""
+    asked, fits = _name(description, study.glossary), {}
+    for arm in study.arms:
+        names = [_name(each, study.glossary) for each in (arm.name, *arm.wordings)]
+        closest = max(_share(asked, name) * _share(name, asked) for name in names) ** 0.5
+        fits[arm] = (_share(asked, _things(names)) + closest) / 2
+    return fits
+
+
 def _match(asked: Name, wordings: dict[Arm, list[Name]]) -> Match:
-    stops = any(thing.stems & _STOPPING for thing in asked)
-    given = tuple(thing for thing in asked if not thing.stems & _STOPPING)
-    stopped = tuple(arm for arm in wordings if arm.kind == "stopping")
-    named = [thing for names in wordings.values() for name in names for thing in name]
-    if stops and stopped and (not given or _share(given, named) >= _ENOUGH):
+    given = tuple(thing for thing in asked if thing != _STOP)
+    stopped = tuple(arm for arm, names in wordings.items() if _is_stopped(given, arm, names[0]))
+    named = _things(name for names in wordings.values() for name in names)
+    if _STOP in asked and stopped and (not given or _share(given, named) >= _ENOUGH):
         return Match("tested", stopped)
-    fits = {arm: fit for arm, names in wordings.items() if (fit := _fit(asked, arm, names))}
+    fits = {
+        arm: fit for arm, names in wordings.items() if arm not in stopped and (fit := _fit(asked, arm, names))
+    }
     best = [arm for arm, fit in fits.items() if fit == max(fits.values())]
     # A member of the class is not "depot antipsychotics" where another arm is the one that is depot.
     rest = _things(
         name for arm in wordings if arm not in best and arm.kind != "placebo" for name in wordings[arm]
     )
     best = [arm for arm in best if not _lacks_what_another_has(asked, wordings[arm], rest)]
-    if not best:
-        was_stopped = [arm for arm in stopped if _share(asked, _things(wordings[arm])) >= _ENOUGH]
-        return Match("stopped", tuple(was_stopped)) if was_stopped else Match("in no arm")
+    if best:
+        return _use_among(asked, best, wordings)
+    was_stopped = tuple(arm for arm in stopped if _share(asked, _things(wordings[arm])) >= _ENOUGH)
+    return Match("stopped" if was_stopped else "in no arm", was_stopped)
+
+
+def _use_among(asked: Name, best: list[Arm], wordings: dict[Arm, list[Name]]) -> Match:
+    """Of the arms that got the treatment, those that got it alone, or else as an addition."""
     # An arm that goes by exactly this name is meant, and "internet CBT" beside it is another treatment.
     exact = [arm for arm in best if _share(wordings[arm][0], asked, exactly=True) == 1]
     partners = {arm: _partners(asked, _things(wordings[arm])) for arm in best}
     members = [arm for arm in best if not partners[arm] and _is_member(asked, wordings[arm][0])]
     alone = [arm for arm in best if (arm in exact + members if exact else not partners[arm])]
-    if len(wordings) > 1 and all(arm in alone or partners.get(arm) for arm in wordings):
-        return (
-            Match("tested", tuple(exact))
-            if exact and members
-            else Match("in every arm", tuple(alone or best))
-        )
+    with_placebo = [
+        arm
+        for arm, (name, *_) in wordings.items()
+        if arm.control and _PLUS in name and _share(asked, name) == 1
+    ]
+    if len(wordings) > 1 and all(arm in alone + with_placebo or partners.get(arm) for arm in wordings):
+        return Match("tested", tuple(exact)) if exact and members else Match("in every arm", tuple(alone))
     if alone:
         return Match("tested", tuple(alone))
-    others = [arm for arm in wordings if arm not in best]
+    others = [arm for arm in wordings if arm not in best + with_placebo]
     beside = {arm: [o for o in others if _share(partners[arm], _things(wordings[o])) == 1] for arm in best}
     if added := [arm for arm in best if beside[arm]]:
         return Match("added", tuple(added), tuple(dict.fromkeys(o for arm in added for o in beside[arm])))
@@ -122,12 +140,20 @@ def _match(asked: Name, wordings: dict[Arm, list[Name]]) -> Match:
     return Match("tested", tuple(plain)) if plain else Match("in a combination", tuple(best))
 
 
+def _is_stopped(treatment: Name, arm: Arm, name: Name) -> bool:
+    """Whether the reader took the arm for one of stopping, or its name is just that and the treatment."""
+    rest = [thing for thing in name if thing != _STOP]
+    return arm.kind == "stopping" or (
+        _STOP in name and _share(rest, treatment) == 1 == _share(treatment, rest)
+    )
+
+
 def _fit(asked: Name, arm: Arm, names: list[Name]) -> float:
     """How much of what was asked the arm's wordings hold, or 0 where that is too little."""
     things = _things(names)
     held = _share(asked, things)
     within = any(_share(name, asked) == 1 and _share(asked, name) >= _ENOUGH / 2 for name in names)
-    essential = [thing for thing in asked if thing.drug or thing.stems & _STOPPING]
+    essential = [thing for thing in asked if thing.drug or thing == _STOP]
     if essential and _share(essential, things) < 1:
         return 0
     # "Sham acupuncture" and "statins were stopped" hold a treatment's name, and are not it.
@@ -163,11 +189,10 @@ def _partners(asked: Name, things: Sequence[_Thing]) -> list[_Thing]:
     """The other treatments that an arm got. A word for the class of its own drug is none."""
     own = [thing for thing in things if any(_held(each, [thing], False) == 1 for each in asked)]
     rest = [thing for thing in things if thing not in own]
-    joined = any("plus" in thing.stems for thing in rest)
     return [
         thing
         for thing in rest
-        if (thing.drug or (joined and "plus" not in thing.stems and thing.weight >= 1))
+        if (thing.drug or (_PLUS in rest and thing != _PLUS and thing.weight >= 1))
         and not any(_covers(thing.concept, each.concept) for each in own if each.concept and thing.concept)
     ]
 
@@ -193,7 +218,7 @@ def _name(text: str, glossary: tuple[tuple[str, str], ...]) -> Name:
     for short, long in glossary:
         if short in text and " " not in short:
             text = re.sub(rf"(?<!\w){re.escape(short)}s?(?!\w)", long.replace("\\", " "), text)
-    text = _PATTERNS.joining.sub(" plus ", text)
+    text = _PATTERNS.joining.sub(" plus ", terms.with_ingredients(text))
     found = [term for term in terms.find_terms(text) if term.kind in ("drug", "procedure")]
     things = [
         _Thing(stems, term.concept, term.kind == "drug")
@@ -212,7 +237,8 @@ def _name(text: str, glossary: tuple[tuple[str, str], ...]) -> Name:
 
 def _stems(text: str) -> frozenset[str]:
     """A capital "A" is a letter, as in "vitamin A" and "drug A", and no article."""
-    return frozenset("A" if word == "A" else stem(terms.fold(word)) for word in WORD.findall(text))
+    stems = ("A" if word == "A" else stem(terms.fold(word)) for word in WORD.findall(text))
+    return frozenset("stop" if each in _STOPPING else each for each in stems)
 
 
 def _is_denied(text: str, start: int, end: int) -> bool:

@@ -1,40 +1,40 @@
 """How one study bears on a question: directly, indirectly, or not at all."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from evidenceqa import terms
 from evidenceqa.question import Question
-from evidenceqa.reading.study import Arm, Study
+from evidenceqa.reading.study import WITHIN_ONE_ARM, Arm, Study
 from evidenceqa.reading.treatments import Match, match_arms
 from evidenceqa.records import Record
-from evidenceqa.screening import setting
+from evidenceqa.screening.choosing import worth
+from evidenceqa.screening.fit import describe_fit
 from evidenceqa.screening.fitness import UNFIT_DESIGNS
 from evidenceqa.screening.phrases import seek
+from evidenceqa.screening.weights import Features, chance, pulls
 
 ABSENT = "does not mention the treatment"
-_MENTIONED = "mentions the treatment, but does not test it: it was given in no arm, or in every arm"
+MENTIONED = "mentions the treatment, but does not test it"
+OTHER_CONDITION = "for another condition"
+BESIDE_THE_POINT = "seems to answer another question"
 _IN_EVERY_ARM = "the treatment was given in every arm, so it was not tested"
 _NOT_ALONE = {
-    "added": "given in a combination, as an addition",
     "in a combination": "given only in a combination",
     "stopped": "tests stopping the treatment, not giving it",
     "in no arm": "no arm is plainly the treatment",
 }
-OTHER_COMPARATOR = "not set against the asked comparator"
-OTHER_DOSE = "at another dose than the one asked about"
-_NO_ARM = Match("in no arm")
-# How far a design is preferred. It orders the cards, and is never shown as a grade.
-_DESIGN_WEIGHTS = {
-    "systematic review": 1.0,
-    "randomised trial": 0.8,
-    "pooled analysis": 0.7,
-    "controlled trial": 0.55,
-    "observational study": 0.35,
-    "guideline": 0.35,
-    "narrative review": 0.25,
-    "case report": 0.0,
+# Why a study is indirect, by the part of the question that it fits worst.
+_MISFITS = {
+    "condition": "for a related or broader condition",
+    "outcome": "says little or nothing of the asked outcome",
+    "population": "in other people than those asked about",
+    "treatment": "the treatment, as it was asked about, is not its main subject",
 }
+# The chances of being of use and of answering the question that a direct study needs; and the chance of
+# being of use under which one is left out.
+_OF_USE, _ANSWERS, _NEARLY_NONE = 0.7, 0.15, 0.06
+_UNRELATED = 0.6
+_NO_ARM = Match("in no arm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,44 +53,73 @@ class Bearing:
     indirect: str = ""
     credited: bool = True
     weight: float = 0.0
+    fit: Features = field(default_factory=dict)
 
     @property
     def record(self) -> Record:
         return self.study.record
 
 
-def off_the_subject(question: Question, record: Record) -> str:
-    """Why a record cannot bear on the question, by its words alone and so without being read; or ""."""
-    text = f"{record.title}\n{record.abstract}"
-    if question.notice:
-        return "" if seek(question.condition).share(text) >= 0.5 else "about something else"
-    if question.treatment:
-        return "" if seek(question.treatment).places(text) else ABSENT
-    sought = seek(question.condition)
-    unnamed = sought and sought.share(text) < 0.5 and seek(question.outcome).share(record.title) < 1
-    return setting.OTHER_CONDITION if unnamed else ""
+def find_bearing(question: Question, study: Study, *, chosen: bool = False, wanted: bool = False) -> Bearing:
+    """How a study bears on the question.
 
-
-def find_bearing(question: Question, study: Study, *, wanted: bool = False) -> Bearing:
-    """How a study bears on the question. One that the user ``wanted`` counts as of the asked condition."""
+    One that the user has ``chosen`` is not left out as off the point. One that she ``wanted`` back is also
+    taken to be of the asked condition.
+    """
     unfit = UNFIT_DESIGNS.get(study.design, "")
     if question.notice:
-        share = seek(question.condition).share(f"{study.record.title}\n{study.record.abstract}")
-        return Bearing(study, left_out=unfit or off_the_subject(question, study.record), weight=share)
+        share = seek(question.condition or question.text).share(
+            f"{study.record.title}\n{study.record.abstract}"
+        )
+        return Bearing(
+            study, left_out=unfit or ("" if share >= 0.5 else "about something else"), weight=share
+        )
     asked, rivals = _arms(question, study)
-    differs = setting.mismatch(question, study)
-    elsewhere = differs == setting.OTHER_CONDITION
-    unmatched = OTHER_COMPARATOR if question.comparator and not rivals.arms else ""
-    dose = OTHER_DOSE if asked.other_dose or rivals.other_dose else ""
+    compared = _set_against(study, asked, rivals)
+    fit = describe_fit(question, study, asked, rivals if compared else _NO_ARM)
+    # A weak design is no misfit: it counts in the order of the studies.
+    on_point = {name: value for name, value in fit.items() if not name.startswith("design")}
+    of_use, answers = chance("of use", on_point), chance("answers", on_point)
+    misfit = "" if of_use >= _OF_USE and answers >= _ANSWERS else _misfit(on_point)
+    off_point = (misfit == OTHER_CONDITION and not question.treatment) or (
+        of_use < _NEARLY_NONE and not chosen
+    )
+    facts = (
+        _NOT_ALONE.get(asked.use),
+        question.comparator and not compared and "not set against the asked comparator",
+        (asked.other_dose or rivals.other_dose) and "at another dose than the one asked about",
+    )
     return Bearing(
         study,
         asked,
         rivals,
-        left_out=unfit or _untested(question, study, asked, elsewhere),
-        indirect=differs or _NOT_ALONE.get(asked.use, "") or unmatched or dose,
-        credited=(wanted or not elsewhere) and asked.use not in ("in a combination", "stopped"),
-        weight=_weight(question, study, asked) - elsewhere,
+        left_out=unfit
+        or _untested(question, study, asked)
+        or off_point * (misfit if misfit == OTHER_CONDITION else BESIDE_THE_POINT),
+        indirect=misfit if misfit == OTHER_CONDITION else next(filter(None, facts), misfit),
+        credited=(wanted or misfit != OTHER_CONDITION) and asked.use not in ("in a combination", "stopped"),
+        weight=worth(chance("answers", fit), study.design, study.size) + _mainness(study),
+        fit=fit,
     )
+
+
+def _mainness(study: Study) -> float:
+    """A trial's main report comes before its side analyses, which have the same size."""
+    compared = [finding for finding in study.findings if finding.verdict not in WITHIN_ONE_ARM]
+    primary = any(finding.primary and not finding.subgroup for finding in compared)
+    return 0.3 * primary - sum(finding.subgroup for finding in compared) / max(1, len(compared))
+
+
+def _misfit(fit: Features) -> str:
+    unnamed = any(value > 0.5 for name, value in fit.items() if name.startswith("condition: not named"))
+    if (unnamed or fit.get("condition: the people have another") == 1) and fit.get(
+        "condition: far in meaning", 0
+    ) > _UNRELATED:
+        return OTHER_CONDITION
+    held = pulls("answers", fit)
+    by_part = {part: sum(pull for name, pull in held.items() if name.startswith(part)) for part in _MISFITS}
+    worst = min(by_part, key=lambda part: by_part[part])
+    return _MISFITS[worst] if by_part[worst] < -1 else "may answer a neighbouring question"
 
 
 def _arms(question: Question, study: Study) -> tuple[Match, Match]:
@@ -102,51 +131,33 @@ def _arms(question: Question, study: Study) -> tuple[Match, Match]:
     # Of "triptans against sumatriptan", the one drug has its own side, and the class keeps the rest.
     own = tuple(arm for arm in asked.arms if arm not in rivals.arms) or asked.arms
     rivals = replace(rivals, arms=tuple(arm for arm in rivals.arms if arm not in own))
-    compared = question.open or rivals.arms
-    return replace(
-        asked, arms=own, use="tested" if asked.use == "in every arm" and compared else asked.use
-    ), rivals
+    compared = asked.use == "in every arm" and own and (question.open or rivals.arms)
+    return replace(asked, arms=own, use="tested" if compared else asked.use), rivals
 
 
-def _untested(question: Question, study: Study, asked: Match, elsewhere: bool) -> str:
+def _set_against(study: Study, asked: Match, rivals: Match) -> bool:
+    """Whether the rivals are among the arms, and not the only ones that no finding compares."""
+    own, other = ({arm.name for arm in match.arms} for match in (asked, rivals))
+    compared = {name for f in study.findings if f.comparator for name in (f.arm, f.comparator)}
+    apart = other.isdisjoint(compared) != own.isdisjoint(compared)
+    return bool(other) and not apart and rivals.use not in ("in a combination", "stopped")
+
+
+def _untested(question: Question, study: Study, asked: Match) -> str:
     if not question.treatment:
-        return (
-            setting.OTHER_CONDITION
-            if elsewhere
-            else ""
-            if asked.arms
-            else "tests no treatment of the kind asked about"
-        )
-    if asked.arms:
+        return "" if asked.arms else "tests no treatment of the kind asked about"
+    if asked.use != "in no arm":
         return _IN_EVERY_ARM if asked.use == "in every arm" else ""
     # The reader may have missed the arm. A study that is about the treatment then stays, with no verdicts.
     record, sought = study.record, seek(question.treatment)
     results = " ".join(sentence.text for sentence in study.sentences if sentence.polarity != "none")
-    active = sum(not arm.control for arm in study.arms)
     about = sought.places(record.title) if record.title and not study.review else sought.places(results)
-    return "" if about and (study.review or not active) else off_the_subject(question, record) or _MENTIONED
+    if about and (study.review or all(arm.control for arm in study.arms)):
+        return ""
+    return MENTIONED if sought.places(f"{record.title}\n{record.abstract}") else ABSENT
 
 
 def _is_among(question: Question, arm: Arm) -> bool:
     kinds = {term.kind for wording in arm.wordings for term in terms.find_terms(wording)}
     drug = "drug" in kinds or bool(arm.dose)
     return {"": True, "drugs": drug or "procedure" not in kinds, "other than drugs": not drug}[question.among]
-
-
-def _weight(question: Question, study: Study, asked: Match) -> float:
-    record = study.record
-    size = math.log10(study.size + 1) if study.size else 2.5 if study.review else 1.5
-    recency = (min(max(record.year, 1980), 2025) - 1980) / 45 if record.year else 0.5
-    own = {arm.name for arm in asked.arms}
-    head_to_head = question.kind == "which is better" and any(
-        {f.arm, f.comparator} <= own for f in study.findings
-    )
-    return (
-        _DESIGN_WEIGHTS.get(study.design, 0.2)
-        + setting.centrality(question, record)
-        + 0.1 * min(size, 4)
-        + 0.15 * recency
-        + 0.9 * head_to_head
-        + 0.5
-        * (study.design == "systematic review" and "cochrane" in f"{record.journal} {record.title}".lower())
-    )

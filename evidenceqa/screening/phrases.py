@@ -69,6 +69,9 @@ class Sought:
     def opposed(self, text: str) -> bool:
         """Whether the text has "chronic" in the place of its "acute", or the like."""
         asked, written = _stems(self.phrase), _stems(text)
+        denied = (stem(word.lower()) for word in re.findall(r"(?i)\bnon-?(\w{4,})", self.phrase))
+        if any(word in written and "non" not in written for word in denied):
+            return True
         pairs = (map(stem, pair.split()) for pair in _PATTERNS.source("opposites").split("|"))
         return any(own in asked and own not in written and other in written for own, other in pairs)
 

@@ -1,17 +1,23 @@
 """Telling that several papers report one study."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.sources.files.merging import are_copies, doi_key
 from evidenceqa.standing import read_standing
+from evidenceqa.terms import find_terms, lookup
 from evidenceqa.text.authors import Name, count_shared, read_names
 
 # Numbers that two unrelated abstracts seldom share: not doses, years, weeks or the usual p-values.
 _FIGURE = re.compile(r"(?<![\d.])(?!0\.0+[15]\b|(?:19|20)\d\d\b)(?:\d+\.\d+|\d{2,}[1-9])(?![\d.]*\d| ?mg)")
+_ACRONYM = r"[A-Z\d][A-Za-z]?[A-Z]+(?:-[A-Z\d]+)*(?: (?:I{1,3}|IV|\d)\b)?"
+_TRIAL_NAME = re.compile(
+    rf"(?i:study|trial)(?:[\w -]{{0,40}} \(|, )({_ACRONYM})\)"
+    rf"|\b({_ACRONYM})\)? (?i:study|trial|investigators|(?:[a-z]+ ){{0,3}}sub-?study)\b"
+)
 _THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
 
 
@@ -26,6 +32,8 @@ class _Marks(NamedTuple):
     studies: int
     figures: frozenset[str]
     title: str
+    names: frozenset[str]
+    treatments: frozenset[str]
 
 
 def group_reports(studies: Sequence[Study]) -> list[list[int]]:
@@ -42,7 +50,7 @@ def group_reports(studies: Sequence[Study]) -> list[list[int]]:
 
 
 def _one_study(one: _Marks, other: _Marks) -> bool:
-    """Whether two records are copies or share a registry id, or else their authors, size and figures."""
+    """Whether two records are copies, or share a registry id, a name, or authors, size and figures."""
     first, second = one.record, other.record
     same_name = first.pmid == second.pmid != "" or one.doi == other.doi != ""
     if first.abstract == second.abstract or (same_name and are_copies(first, second)):
@@ -60,6 +68,10 @@ def _one_study(one: _Marks, other: _Marks) -> bool:
     shared = len(one.figures & other.figures)
     overlap = shared / max(1, min(len(one.figures), len(other.figures)))
     same_size = one.size > 0 and one.size == other.size
+    # A trial's later papers have other authors and figures, but keep its name or its very size.
+    marked = one.names & other.names or (same_size and one.size > 500 and one.size % 10)
+    if marked and not one.review and one.treatments & other.treatments:
+        return True
     colleagues = count_shared(one.authors, other.authors) if one.families & other.families else 0
     if not colleagues:
         return not (one.authors and other.authors) and same_size and shared >= 4 and overlap >= 0.6
@@ -86,4 +98,16 @@ def _marks(study: Study) -> _Marks:
         studies=study.studies or 0,
         figures=frozenset(_FIGURE.findall(_THOUSANDS.sub("", record.abstract))),
         title=record.title.lower().strip(" ."),
+        names=frozenset(_trial_names(record)),
+        treatments=frozenset(
+            term.concept for arm in study.arms for term in find_terms(arm.name) if term.kind == "drug"
+        )
+        - {"placebo"},
     )
+
+
+def _trial_names(record: Record) -> Iterator[str]:
+    """The acronyms that a title or a group author gives as the trial's own, such as "MERIT-HF"."""
+    for found in _TRIAL_NAME.finditer("; ".join((record.title, *record.authors))):
+        if not lookup(name := found[1] or found[2]) and name != "RCT":
+            yield name.replace(" ", "-")

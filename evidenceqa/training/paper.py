@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from evidenceqa.datasets.abstracts import LabelledAbstract, fetch_abstracts
+from evidenceqa.reader.labels import POLARITIES
 from evidenceqa.reading.paper.transformers import make_svm, to_arrays
-from evidenceqa.reading.sentence import POLARITIES
 from evidenceqa.text.markup import normalise
 
 

@@ -58,10 +58,20 @@ class Page:
         ]
 
     @property
+    def larger(self) -> dict[Record, str]:
+        """A sentence for each absent study that is larger than any shown."""
+        return {
+            record: f"A larger study than any shown is not here ({reason}): {wording.cite(record)}, "
+            f"with about {size:,} participants. {record.title}".strip()
+            for record, size, reason in self.answer.glance.larger
+        }
+
+    @property
     def notices(self) -> list[str]:
         """Those for the head of the page."""
         placed = {part.note for part in self.parts}
-        return [text for text in (self.filters, *self.answer.glance.notices) if text and text not in placed]
+        said = *self.larger.values(), self.filters, *self.answer.glance.notices
+        return [text for text in said if text and text not in placed]
 
     @property
     def about(self) -> str:
@@ -72,13 +82,20 @@ class Page:
     def notes(self) -> list[str]:
         """All that is said of the answer as a whole, for a format that has no head or foot."""
         glance = self.answer.glance
-        said = self.sample_notice, glance.evidence, self.filters, *glance.notices, self.about
+        said = (
+            self.sample_notice,
+            glance.evidence,
+            *self.larger.values(),
+            self.filters,
+            *glance.notices,
+            self.about,
+        )
         return list(filter(None, said))
 
     @property
     def credit(self) -> tuple[str, str] | None:
         """The words and the address that NLM asks to stand with PubMed's results."""
-        if self.answer.search.source != "PubMed":
+        if "PubMed" not in self.answer.search.source.split(", "):
             return None
         from evidenceqa.sources.pubmed import CREDIT, DISCLAIMER_URL
 

@@ -8,12 +8,14 @@ import anywidget
 import traitlets
 
 from evidenceqa.answer.card import SECTIONS, record_key
+from evidenceqa.answer.glance import UNREAD
 from evidenceqa.answer.model import Answer
 from evidenceqa.views import html
 from evidenceqa.views.look import fill
 from evidenceqa.views.page import Page
 from evidenceqa.widgets.panel import static
 
+_STILL_READING = '<p class="eq-notice">These are the first studies. The rest are still being read.</p>'
 _ABSTRACT = Path(__file__).with_name("templates") / "abstract.html"
 
 
@@ -37,6 +39,10 @@ class Sheet(anywidget.AnyWidget):
             self.page = html.render_body(Page(answer, by_finding), editable=True) if answer else ""
             self.open_abstract(self._opened)
 
+    def preview(self, answer: Answer) -> None:
+        """Show the first studies, with nothing to edit, while the rest are read."""
+        self.page = _STILL_READING + html.render_body(Page(answer))
+
     def open_abstract(self, key: str) -> None:
         """Open an abstract by its record's key, or by a quote's to highlight that sentence. "" closes it."""
         self.abstract = _abstract(self._answer, key) if self._answer and key else ""
@@ -52,7 +58,7 @@ class Sheet(anywidget.AnyWidget):
 
 def _abstract(answer: Answer, key: str) -> str:
     owners = {record: card for card in answer.studies for record in (card.record, *card.reports)}
-    reasons = dict(answer.excluded)
+    reasons = dict.fromkeys(answer.unread, UNREAD) | dict(answer.excluded)
     record = next((each for each in (*owners, *reasons) if record_key(each) == key.partition(":")[0]), None)
     if record is None:
         return ""

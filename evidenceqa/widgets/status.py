@@ -37,6 +37,7 @@ class Status(ipywidgets.VBox):
         self._lock = threading.RLock()
         self._job: threading.Thread | None = None
         self._buttons: Sequence[ipywidgets.Button] = ()
+        self._undone: Callable[[], object] = lambda: None
 
     def say(self, text: str = "", *, failure: bool = False) -> None:
         """Show a message in place of the last, or none."""
@@ -71,22 +72,36 @@ class Status(ipywidgets.VBox):
         work: Callable[[Progress], Result],
         done: Callable[[Result], object],
         buttons: Sequence[ipywidgets.Button] = (),
+        *,
+        undone: Callable[[], object] = lambda: None,
     ) -> None:
         """Run ``work(progress)`` in the background, with ``buttons`` disabled, then ``done(result)``.
 
         Work that is cancelled, or replaced by later work, stops at its next ``progress(stage, done, total)``,
-        and its result is never shown.
+        and its result is never shown. ``undone()`` then clears what it showed on the way, as after a failure.
         """
         with self._lock:
             self.cancel()
             self._job = threading.Thread(target=self._work, args=(work, done), daemon=True)
-            self._buttons = buttons
+            self._buttons, self._undone = buttons, undone
             self.stage.value, self.bar.value = "Starting", 0
             self._set_busy(True)
             self._job.start()
 
+    def if_wanted(self, show: Callable[[Result], object]) -> Callable[[Result], None]:
+        """A callback by which work shows a first result, unless it has been cancelled."""
+
+        def guarded(result: Result) -> None:
+            with self._lock:
+                self._stop_if_unwanted()
+                show(result)
+
+        return guarded
+
     def cancel(self, message: str = "") -> None:
         with self._lock:
+            if self._job:
+                self._undone()
             self._job = None
             self._set_busy(False)
             self.say(message)
@@ -104,6 +119,7 @@ class Status(ipywidgets.VBox):
                 done(result)
         except Exception as error:
             if self._wanted:
+                self._undone()
                 self._report(error)
         with self._lock:
             if self._wanted:

@@ -14,6 +14,7 @@ from evidenceqa.answer.model import Answer
 from evidenceqa.errors import EvidenceError
 from evidenceqa.exports import export, saved
 from evidenceqa.question import Question, read_question
+from evidenceqa.reading.study import Study
 from evidenceqa.sources.files import Upload
 from evidenceqa.sources.pubmed import PubMed
 from evidenceqa.sources.sample import load_sample
@@ -72,11 +73,13 @@ class Workbench(Panel):
             question = self.corrections.question or read_question(self.question.value)
             open_source, options = self.source.chosen()
             options |= self.toolbar.length | {"wording": self.toolbar.wording.value}
+            options["preview"] = self.status.if_wanted(self.sheet.preview)
             self._asked = question
             self.status.run(
                 lambda progress: ask(question, open_source(progress), progress=progress, **options),
                 self._replace,
                 [self.ask_button, self.corrections.apply],
+                undone=self._draw,
             )
 
     def undo(self, *_: object) -> None:
@@ -161,6 +164,8 @@ class Workbench(Panel):
         if name == "correct":
             reveal(self.corrections, True)
             self.corrections.boxes["treatment"].focus()
+        elif name == "more":
+            self._read_more()
         elif answer := self.answer:
             edits = {
                 "drop": lambda: answer.drop(key),
@@ -170,6 +175,16 @@ class Workbench(Panel):
             }
             with self.status.reporting():
                 self._replace(edits[name]())
+
+    def _read_more(self) -> None:
+        """The studies join the answer as it stands once they are read, so no edit meanwhile is lost."""
+
+        def add(studies: list[Study]) -> None:
+            if self.answer:
+                self._replace(self.answer.with_studies(studies))
+
+        if answer := self.answer:
+            self.status.run(lambda progress: answer.read_next(progress=progress), add, [self.ask_button])
 
     def _export(self, suffix: str) -> None:
         if self.answer:

@@ -57,17 +57,19 @@ def test_arguments_correct_the_reading(record):
     assert claims(eq.ask("Does the new pill work?", record, treatment="zorblax")) == ["Better than placebo"]
 
 
-def test_only_records_that_pass_screening_are_read_and_progress_is_told(record):
+def test_among_many_records_only_those_that_name_the_treatment_are_read_and_progress_is_told(record):
     other = trial("Naproxen was superior to placebo.", arms="naproxen or placebo")
     steps = []
     eq.ask(GOUT, [record, other], progress=lambda *step: steps.append(step))
-    assert ("Screening", 1, 2) in steps
+    assert steps[-3:] == [("Reading", done, 2) for done in range(3)]
+    others = [trial("Naproxen was superior.", arms="naproxen or placebo", size=n) for n in range(50, 80)]
+    eq.ask(GOUT, [record, *others], progress=lambda *step: steps.append(step))
     assert steps[-1] == ("Reading", 1, 1)
 
 
-def test_studies_beyond_the_limit_are_listed():
-    answer = eq.ask(GOUT, [trial(HELPED, size=size) for size in (30, 40, 50)], limit=2)
-    assert reasons(answer) == ["beyond the limit of best-matching studies"]
+def test_records_beyond_the_limit_are_kept_unread():
+    answer = eq.ask(GOUT, [trial("Zorblax was superior to placebo.", size=n) for n in (90, 900)], limit=1)
+    assert ([card.size for card in answer.cards], len(answer.unread), reasons(answer)) == ([900], 1, [])
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_the_length_is_a_ceiling_and_every_quote_is_whole(disputed, words):
 
 def test_a_ratio_is_a_ceiling_on_the_studies_sentences(disputed):
     assert len(disputed.with_length(ratio=0.25).sentences) == 6
-    assert len(disputed.with_length(ratio=1).sentences) == 24
+    assert len(disputed.with_length(ratio=1).sentences) == 12
 
 
 def test_disagreement_survives_a_short_answer(disputed):

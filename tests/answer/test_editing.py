@@ -67,7 +67,7 @@ def test_a_changed_label_says_who_set_it(answer):
 
 def test_a_saved_answer_opens_whole_with_its_edits_and_is_not_read_again(answer, monkeypatch):
     edited = answer.drop("1").relabel(answer.sentences[1], "harms").pin(answer.sentences[0]).with_years(1990)
-    monkeypatch.setattr("evidenceqa.answer.carding.analyze", None)
+    monkeypatch.setattr("evidenceqa.reading.analysis.reading_of", None)
     opened = Answer.from_dict(json.loads(json.dumps(edited.to_dict())))
     assert opened == edited
     assert claims(opened.restore("1")) == claims(edited.restore("1"))

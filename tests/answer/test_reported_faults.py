@@ -95,3 +95,19 @@ def test_another_comparator_is_not_filed_under_the_asked_one():
     answer = ask("another comparator")
     assert answer.cards[0].indirect == "not set against the asked comparator"
     assert verdicts(answer) == {("better", "lansoprazole")}
+
+
+@pytest.mark.parametrize(
+    ("fault", "treatment", "finding"),
+    [
+        ("member of the asked class", "HRT", ("worse", "placebo")),
+        ("brand finds nothing", "Vioxx", ("worse", "placebo")),
+        ("vignette", "risperidone", ("better", "placebo")),
+        ("typo", "tolterodine", ("better", "oxybutynin")),
+        ("failed treatment", "mepolizumab", ("better", "placebo")),
+    ],
+)
+def test_a_question_as_doctors_type_it_finds_its_trial_as_direct_evidence(fault, treatment, finding):
+    answer = ask(fault)
+    assert (answer.question.treatment, verdicts(answer)) == (treatment, {finding})
+    assert [card.direct for card in answer.cards] == [True]

@@ -30,13 +30,12 @@ HEAD_TO_HEAD = "zorblax or quenzol"
             "Side effects: similar to placebo",
         ),
         ("Zorblax was well tolerated.", "side effects", "Side effects"),
+        ("Zorblax was less effective than placebo.", "harms", "Worse than placebo"),
         (
-            "Pain was lower with zorblax than with placebo.",
+            "Zorblax reduced pain but increased mortality.",
             "direction unclear",
-            "Result, direction unclear",
+            "Results · pain: better than placebo; mortality: worse than placebo",
         ),
-        ("Zorblax eased pain but raised urate.", "direction unclear", "Result, direction unclear"),
-        ("Zorblax was less effective than placebo.", "direction unclear", "Result, direction unclear"),
         (
             "Zorblax cut flares (RR 0.90, 95% CI 0.70 to 1.20).",
             "direction unclear",
@@ -45,7 +44,7 @@ HEAD_TO_HEAD = "zorblax or quenzol"
     ],
 )
 def test_the_table_of_sections(result, section, label):
-    design, quote = eq.ask(GOUT, trial(result)).sentences
+    design, quote = eq.ask(GOUT, trial(result)).studies[0].quotes
     assert (design.section, design.label) == ("context", "")
     assert (quote.section, quote.label) == (section, label)
 
@@ -94,7 +93,7 @@ def test_a_change_within_one_arm_never_speaks_for_a_controlled_trial():
         "Pain improved from baseline in the zorblax group (p < 0.01).",
         "Pain did not differ between zorblax and placebo.",
     )
-    assert claims(eq.ask(GOUT, record)) == [
+    assert claims(eq.ask(GOUT, record, ratio=1)) == [
         "Change within one arm, not a comparison",
         "No clear difference from placebo",
     ]

@@ -11,6 +11,7 @@ PACKAGE = Path(eq.__file__).parent
 STAGES = [
     "text",
     "terms",
+    "reader",
     "question",
     "sources",
     "reading",

@@ -106,7 +106,7 @@ def test_the_sample_holds_every_kind_of_finding():
 
 @pytest.mark.parametrize("topic", eq.load_sample().topics, ids=lambda topic: topic.question)
 def test_no_label_in_a_sample_answer_contradicts_its_quote(topic):
-    """A digest's own label is for the treatment that its sentence is about, so it judges results against controls."""
+    """A digest's own label is for its sentence's subject, so it can judge results against controls."""
     allowed = {
         "better": {"positive"},
         "worse": {"negative"},

@@ -1,8 +1,7 @@
-from types import SimpleNamespace
-
 import pytest
 
 from evidenceqa import Record
+from evidenceqa.reading.study import Study
 from evidenceqa.screening.reports import group_reports
 
 
@@ -19,5 +18,5 @@ from evidenceqa.screening.reports import group_reports
 )
 def test_trials_of_one_size_are_one_study_only_if_the_same_people_ran_them(first, second, size, studies):
     records = [Record(abstract="Pain fell.", authors=first), Record(abstract="Sleep rose.", authors=second)]
-    read = [SimpleNamespace(record=record, review=False, size=size, studies=None) for record in records]
+    read = [Study(record=record, size=size) for record in records]
     assert len(group_reports(read)) == studies

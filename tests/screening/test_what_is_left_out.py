@@ -169,7 +169,7 @@ def test_a_trial_with_results_is_no_protocol_whatever_its_title():
     assert "Better than placebo" in claims(eq.ask(GOUT, record))
 
 
-def test_among_many_records_one_that_only_shares_words_is_left_out_but_a_late_harm_is_not():
+def test_among_many_records_one_that_only_shares_words_is_not_direct_but_a_late_harm_is():
     helped = [trial(HELPED, size=100 + n, title=f"Zorblax for gout in clinic {n}") for n in range(30)]
     harmed = trial("Pain was higher with zorblax than with placebo.", size=20, title="Zorblax for gout")
     aside = trial(
@@ -179,4 +179,4 @@ def test_among_many_records_one_that_only_shares_words_is_left_out_but_a_late_ha
     )
     answer = eq.ask(GOUT, [*helped, aside, harmed])
     assert "Worse than placebo" in claims(answer)
-    assert aside in [record for record, _ in answer.excluded]
+    assert aside not in [card.record for card in answer.studies if card.direct]

@@ -23,7 +23,7 @@ NOTICE = "a notice about another paper, such as a retraction notice"
 def reasons(source, limit=50):
     """Why each record of the paper would be left out unread."""
     options = {"limit": limit, "query": None, "years": (None, None), "progress": lambda *_: None}
-    records = gather(read_question(QUESTION), source, **options).records
+    records = gather(read_question(QUESTION), source, wanted=bool, **options).records
     return [unfit(record) for record in records if TEXT in record.abstract]
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.arms import cluster_mentions
-from evidenceqa.reading.reader.calibration import load_calibration
-from evidenceqa.reading.reader.decoding import decode, encode
-from evidenceqa.reading.reader.reading import conclude
-from evidenceqa.reading.reader.tokens import Tokens, joined_text
+from evidenceqa.reader import network as net
+from evidenceqa.reader.arms import cluster_mentions
+from evidenceqa.reader.calibration import load_calibration
+from evidenceqa.reader.decoding import decode, encode
+from evidenceqa.reader.reading import conclude
+from evidenceqa.reader.tokens import Tokens, joined_text
 from evidenceqa.text.sentences import split_sentences
 
 OPENING = "We randomly assigned 900 adults with angina to aspirin or placebo. "

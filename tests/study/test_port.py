@@ -1,4 +1,4 @@
-"""prototype.jsonl holds what the PyTorch prototype, from which the weights descend, gave for made-up texts."""
+"""prototype.jsonl holds what the prototype, from which the weights descend, gave for made-up texts."""
 
 import json
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import evidenceqa as eq
+from evidenceqa.reader.network import shipped_network
+from evidenceqa.reader.tokens import Tokens, joined_text
 from evidenceqa.reading.analysis import reading_of
-from evidenceqa.reading.reader.network import shipped_network
-from evidenceqa.reading.reader.tokens import Tokens, joined_text
 from evidenceqa.text.sentences import split_sentences
 
 CASES = [*map(json.loads, Path(__file__).with_name("prototype.jsonl").read_text("utf-8").splitlines())]

@@ -83,7 +83,7 @@ def test_pubmed_is_the_default_source(monkeypatch):
         ((ELBOW, "--from", ""), "--from"),
         (("", "--sample"), "question is empty"),
         (("--sample",), "question is empty"),
-        (("why " * 500, "--sample"), "characters"),
+        (("why " * 501, "--sample"), "characters"),
         (("Does", "it", "work", "--sample"), "in quotes"),
         ((ELBOW, "--sample", "--ratio", "0"), "ratio"),
         ((ELBOW, "--sample", "--ratio", "1.5"), "ratio"),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from evidenceqa.patterns import Patterns
+from evidenceqa.reader.labels import POLARITIES, Labels
 from evidenceqa.reading.paper import classify
-from evidenceqa.reading.sentence import POLARITIES, Labels
 
 _PATTERNS = Patterns("outcomes", ignore_case=True)
 _NEGATIVE, _NONE = POLARITIES.index("negative"), POLARITIES.index("none")

@@ -26,9 +26,9 @@ def closeness(question: str, records: Sequence[Record]) -> np.ndarray:
     return np.array([_embed(_subject(record), _RECORD_TOKENS) @ asked for record in records])
 
 
-def similarity(question: str, title: str) -> float:
-    """The cosine between a question and a title, each as it is written."""
-    return float(_asked(question) @ _embed(title[:_OPENING], _TITLE_TOKENS))
+def similarity(asked: str, phrase: str) -> float:
+    """The cosine between a question, or a part of it, and a short text, each as it is written."""
+    return float(_asked(asked) @ _phrase(phrase[:_OPENING]))
 
 
 def _subject(record: Record) -> str:
@@ -36,7 +36,12 @@ def _subject(record: Record) -> str:
     return " ".join(word for word in dict.fromkeys(words) if word not in _FILLER)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=512)
+def _phrase(text: str) -> np.ndarray:
+    return _embed(text, _TITLE_TOKENS)
+
+
+@lru_cache(maxsize=8)
 def _asked(question: str) -> np.ndarray:
     return _embed(question[:_OPENING], _QUESTION_TOKENS)
 

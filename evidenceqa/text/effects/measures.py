@@ -78,9 +78,12 @@ def choose_measure(effect: Effect, name: Name | None, adjoining: bool, setting: 
         return measure
     if WORDING.absolute.search(before[-45:] + after):
         return "RD"
-    # The word of direction follows the number at once, or else is the last one before it.
-    words = [WORDING.moved.search(after[:32]), *reversed([*WORDING.moved.finditer(setting.lead_in)])]
-    moved = next(filter(None, words), None)
+    # The word of direction follows the number, or governs "the risk of", or is the last one before it.
+    governing = [
+        found for found in WORDING.moved.finditer(before) if WORDING.its_risk.match(before, found.end())
+    ]
+    words = [*WORDING.moved.finditer(setting.lead_in), *governing[-1:], WORDING.moved.search(after[:32])]
+    moved = next(filter(None, reversed(words)), None)
     named = name is not None and name.measure == measure and not of_risk
     return measure if named or not moved else "RRI" if moved["rise"] else "RRR"
 

@@ -6,7 +6,7 @@ from evidenceqa.errors import EvidenceError
 
 
 def train(folder: Path, start: Path | None = None) -> None:
-    """Write the reader to ``folder``/reader. From a ``start``, a trained reader, only the last stage runs."""
+    """Write the reader to ``folder``/reader. From a trained ``start``, only the last two stages run."""
     try:
         from evidenceqa.training.reader import recipe
     except ImportError as error:

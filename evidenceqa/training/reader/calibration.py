@@ -13,14 +13,14 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from evidenceqa.evaluation.findings import overlap
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.calibration import FILE_NAME, Calibration
-from evidenceqa.reading.reader.checks import contradiction, figures_in_doubt
-from evidenceqa.reading.reader.claims import SIDES, Claim, Signs, claim_signs
-from evidenceqa.reading.reader.decoding import Decoded, decode
-from evidenceqa.reading.reader.figures import figure_signs
-from evidenceqa.reading.reader.reading import checked_claims, claim_chance
-from evidenceqa.reading.reader.tokens import Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.calibration import FILE_NAME, Calibration
+from evidenceqa.reader.checks import contradiction, figures_in_doubt
+from evidenceqa.reader.claims import SIDES, Claim, Signs, claim_signs
+from evidenceqa.reader.decoding import Decoded, decode
+from evidenceqa.reader.figures import figure_signs
+from evidenceqa.reader.reading import checked_claims, claim_chance
+from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.lessons import Lesson, fetch_set_aside
 
 # The chance that each needs, chosen on ``valid`` by benchmarks/findings.py.

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.inference import load_tokenizer
-from evidenceqa.reading.reader.network import Array
+from evidenceqa.reader.network import Array
 from evidenceqa.training.reader.model import Reader
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from evidenceqa.reading.reader.network import MOST_TOKENS
+from evidenceqa.reader.network import MOST_TOKENS
 
 WINDOW = 64
 LOW = -1e4

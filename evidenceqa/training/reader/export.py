@@ -9,8 +9,8 @@ from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.tokens import Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.checkpoints import Checkpoint
 from evidenceqa.training.reader.model import Reader
 

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.tokens import Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.checkpoints import DEVICE, Checkpoint
 from evidenceqa.training.reader.encoder import LOW
 from evidenceqa.training.reader.lessons import Lesson

@@ -15,9 +15,9 @@ from evidenceqa.datasets.findings import LabelledFindings, Split, fetch_findings
 from evidenceqa.datasets.questions import LabelledQuestion, load_questions
 from evidenceqa.datasets.studies import fetch_studies
 from evidenceqa.datasets.tables import read_label_lines, read_labels
-from evidenceqa.reading.reader.decoding import Judged
-from evidenceqa.reading.reader.network import CLASSES, QUESTION_OPENING, Array
-from evidenceqa.reading.reader.tokens import Place, joined_text
+from evidenceqa.reader.decoding import Judged
+from evidenceqa.reader.network import CLASSES, QUESTION_OPENING, Array
+from evidenceqa.reader.tokens import Place, joined_text
 from evidenceqa.records import Record
 from evidenceqa.text.sentences import split_sentences
 

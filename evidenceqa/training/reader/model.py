@@ -1,4 +1,4 @@
-"""The reader in PyTorch: the encoder, and the heads that become the graphs of ``reading.reader.network``."""
+"""The reader in PyTorch: the encoder, and the heads that become the graphs of ``reader.network``."""
 
 from collections.abc import Collection
 
@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.tokens import FEATURES
+from evidenceqa.reader import network as net
+from evidenceqa.reader.tokens import FEATURES
 from evidenceqa.training.reader.encoder import LOW, Encoder
 
 _WIDTH, _HEADS, _POINTER, _REACH = 256, 4, 64, 64
@@ -126,7 +126,7 @@ class Reader(nn.Module):
         )
 
     def _arms(self, outcome: Tensor, vectors: Tensor, places: Tensor, members: Tensor) -> Tensor:
-        """Each arm as each outcome sees it: by its mentions nearby, by them all, and beside the other arms."""
+        """Each arm as each outcome sees it: by its mentions nearby, by them all, and beside the others."""
         seen = vectors[:, None] + self.place(places)
         scores = (self.query(outcome)[:, :, None] * seen).sum(-1).float() / _WIDTH**0.5
         scores = scores + 3 * (places < net.OTHER_SENTENCE).float()

@@ -1,4 +1,4 @@
-"""The reader's whole recipe: a teacher, a student that it teaches, and a last stage on the hard cases."""
+"""The reader's whole recipe: a teacher, a student that it teaches, and two stages on the hard cases."""
 
 import json
 import logging
@@ -16,9 +16,9 @@ from tokenizers import Regex, Tokenizer, normalizers
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.inference import load_tokenizer
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.decoding import decode
-from evidenceqa.reading.reader.tokens import Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.decoding import decode
+from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.calibration import calibrate
 from evidenceqa.training.reader.checkpoints import DEVICE, Checkpoint, build, load_checkpoint, read_weights
 from evidenceqa.training.reader.counterfactuals import made_up
@@ -40,10 +40,11 @@ def run(folder: Path, start: Path | None) -> None:
     torch.manual_seed(0)
     reader = start and load_checkpoint(start)
     if not reader and DEVICE == "cpu":
-        _log.warning("There is no GPU, so this will take days. With --start, it takes about an hour.")
+        _log.warning("There is no GPU, so this will take days. With --start, it takes about 80 minutes.")
     lessons = fetch_lessons(chance)
     reader = reader or distil(lessons, chance)
     refine(reader, lessons, chance)
+    drill(reader, lessons, chance)
     export(reader, folder)
     calibrate(folder)
 
@@ -79,6 +80,19 @@ def refine(reader: Checkpoint, lessons: Lessons, chance: random.Random) -> None:
         others = [*classed[number::3][:750], *_some(lessons.reviews, 400, chance), *lessons.questions]
         epochs.append([*studies, *others, *_short(lessons, studies, 3600, chance)])
     fit(reader, epochs, chance, rate=4e-5, tokens=4000, heads=4, frozen=4)
+
+
+def drill(reader: Checkpoint, lessons: Lessons, chance: random.Random) -> None:
+    """A last, gentle stage on short texts in which a word or two decides the verdict."""
+    classed = [lesson for lesson in lessons.others if lesson.classes]
+    epochs = []
+    for _ in range(2):
+        long = [*_some(lessons.hard, 250, chance), *_some(lessons.labelled, 200, chance)]
+        others = [*_some(classed, 120, chance), *_some(lessons.reviews, 120, chance), *lessons.questions]
+        written = [*lessons.written, *(renamed(study, chance) for study in lessons.written)]
+        short = _short(lessons, [*lessons.hard, *lessons.written], 1500, chance)
+        epochs.append([*long, *others, *written, *short, *made_up(1500, chance)])
+    fit(reader, epochs, chance, rate=3e-5, tokens=3000, heads=4, frozen=4)
 
 
 def teach(teacher: Checkpoint, lesson: Lesson) -> Lesson:

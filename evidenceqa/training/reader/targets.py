@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.network import Array
-from evidenceqa.reading.reader.tokens import Place, Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.network import Array
+from evidenceqa.reader.tokens import Place, Tokens
 from evidenceqa.text.counts import count_at
 from evidenceqa.training.reader.lessons import Lesson
 

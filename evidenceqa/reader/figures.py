@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from evidenceqa.reading.reader.claims import SAME, Claim, Signs, first_mention, log_odds
-from evidenceqa.reading.reader.tokens import PERCENT, Place, Tokens
+from evidenceqa.reader.claims import SAME, Claim, Signs, first_mention, log_odds
+from evidenceqa.reader.tokens import PERCENT, Place, Tokens
 from evidenceqa.text.effects import Effect
 from evidenceqa.text.numbers import Number, find_numbers
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.claims import SAME, Claim, Signs
-from evidenceqa.reading.sentence import POLARITIES, Labels
+from evidenceqa.reader import network as net
+from evidenceqa.reader.claims import SAME, Claim, Signs
+from evidenceqa.reader.labels import POLARITIES, Labels
 
 FILE_NAME = "calibration.json"
 _ORDER = [net.CLASSES.index(name) for name in POLARITIES]
@@ -38,7 +36,7 @@ class Calibration:
         return self.least["no difference" if claim.guess == SAME else "worse" if harm else "better"]
 
     def labels(self, logits: net.Array) -> Labels:
-        shares = net.softmax(self.class_scale * logits[net.CLASS] + self.class_bias)[_ORDER]
+        shares = net.softmax(self.class_scale * logits[net.CLASS].astype(float) + self.class_bias)[_ORDER]
         best = int(shares.argmax())
         polarity = POLARITIES[best]
         doubt = 0 if polarity in ("negative", "none") else shares[_NEGATIVE]
@@ -46,7 +44,7 @@ class Calibration:
         confident = shares[best] >= self.sure and doubt <= self.harm_doubt
         return Labels(
             polarity,
-            tuple(np.round(shares.astype(float), 6).tolist()),
+            tuple(shares.round(8).tolist()),
             bool(confident),
             bool(adverse),
             bool(mixed),

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.calibration import Calibration, chance
-from evidenceqa.reading.reader.checks import contradiction, figures_in_doubt, is_background
-from evidenceqa.reading.reader.claims import SIDES, Claim, claim_signs, list_claims
-from evidenceqa.reading.reader.decoding import Decoded
-from evidenceqa.reading.reader.figures import effect_of, figure_signs, point_at_figures, printed
-from evidenceqa.reading.reader.tokens import Place
-from evidenceqa.reading.sentence import Labels
+from evidenceqa.reader import network as net
+from evidenceqa.reader.calibration import Calibration, chance
+from evidenceqa.reader.checks import contradiction, figures_in_doubt, is_background
+from evidenceqa.reader.claims import SIDES, Claim, claim_signs, list_claims
+from evidenceqa.reader.decoding import Decoded
+from evidenceqa.reader.figures import effect_of, figure_signs, point_at_figures, printed
+from evidenceqa.reader.labels import Labels
+from evidenceqa.reader.tokens import Place
 from evidenceqa.text.counts import count_at
 
 _LIKELY, _SURE_COUNT = 0.5, 0.7

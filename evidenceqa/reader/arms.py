@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evidenceqa import terms
-from evidenceqa.reading.reader.network import KINDS, MOST_ARMS, Array
-from evidenceqa.reading.reader.tokens import Place, Tokens
+from evidenceqa.reader.network import KINDS, MOST_ARMS, Array
+from evidenceqa.reader.tokens import Place, Tokens
 
 
 class Cluster(NamedTuple):

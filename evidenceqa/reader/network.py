@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from evidenceqa.inference import load_tokenizer, open_graph
 from evidenceqa.locations import MODELS
-from evidenceqa.reading.reader.tokens import Place, Tokens
+from evidenceqa.reader.tokens import Place, Tokens
 
 Array = NDArray[Any]
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from evidenceqa.locations import word_list
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.arms import Cluster, cluster_mentions
-from evidenceqa.reading.reader.network import Array, Network, softmax
-from evidenceqa.reading.reader.tokens import Place, Tokens
+from evidenceqa.reader import network as net
+from evidenceqa.reader.arms import Cluster, cluster_mentions
+from evidenceqa.reader.network import Array, Network, softmax
+from evidenceqa.reader.tokens import Place, Tokens
 
 _TITLE_TOKENS, _OVERLAP = 96, 256
 # These bound the memory, which grows as the square of the mentions, and with outcomes times mentions.
@@ -53,7 +53,9 @@ class Decoded:
     def population(self) -> Place | None:
         shares = softmax(self.tags[:, net.POPULATION])
         spans = tagged_spans(self.tokens, shares, 0.25)
-        return max(spans, key=lambda span: _inside(shares, span), default=None)
+        best = max(spans, key=lambda span: _inside(shares, span), default=None)
+        # One that ends within a compound, as "post" does in "post-infarction", was cut short.
+        return None if best and self.tokens.text.startswith("-", self.tokens.span(*best)[1]) else best
 
     def count(self, column: int) -> tuple[int, float]:
         """The token at which the size or the number of studies starts, or 0; and its probability."""

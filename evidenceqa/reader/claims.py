@@ -8,9 +8,9 @@ from itertools import combinations
 
 import numpy as np
 
-from evidenceqa.reading.reader import network as net
-from evidenceqa.reading.reader.decoding import Decoded, Judged
-from evidenceqa.reading.reader.tokens import Says
+from evidenceqa.reader import network as net
+from evidenceqa.reader.decoding import Decoded, Judged
+from evidenceqa.reader.tokens import Says
 
 Signs = dict[str, float]
 

@@ -1,7 +1,7 @@
 """Checks on the reader's claims. Each can only make it abstain, and none can give or turn a verdict."""
 
-from evidenceqa.reading.reader.claims import DIFFERENCES, SAME, Claim
-from evidenceqa.reading.reader.figures import effect_of, is_percent, level_by_figures
+from evidenceqa.reader.claims import DIFFERENCES, SAME, Claim
+from evidenceqa.reader.figures import effect_of, is_percent, level_by_figures
 from evidenceqa.text.effects import RATIOS
 
 _NO_OUTCOME = 0.9

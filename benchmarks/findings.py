@@ -1,0 +1,49 @@
+"""Score answer.findings on the findings benchmark: whose side each result is on, and whose each figure is.
+
+    python benchmarks/findings.py [--split valid]
+
+Each active arm of each study is asked for by its fullest name. The labels are model-labelled.
+"""
+
+import argparse
+
+import evidenceqa as eq
+from evidenceqa.datasets.findings import fetch_findings
+from evidenceqa.evaluation.findings import score_findings
+from evidenceqa.text.counts import count_at
+
+COARSE = {
+    "rct": ["randomised trial"],
+    "ct": ["controlled trial"],
+    "unc": ["uncontrolled trial"],
+    "obs": ["observational study"],
+    "sr": ["systematic review", "pooled analysis"],
+    "rev": ["narrative review", "guideline"],
+    "case": ["case report"],
+    "lab": ["animal or laboratory study"],
+}
+
+
+def main(split):
+    labelled = fetch_findings(split)
+    pairs = list(zip(labelled, eq.read_study([each.record for each in labelled]), strict=True))
+    scores = score_findings(labelled)
+    print(f"{len(labelled)} studies\n{scores}\n{dict(scores.counts)}")
+    designs = [
+        read.design in COARSE.get(each.study["design"], [each.study["design"]]) for each, read in pairs
+    ]
+    sizes = [
+        bool(each.study["size"]) and count_at(each.text, each.study["size"][0]) == read.size
+        for each, read in pairs
+        if read.size
+    ]
+    print(f"Design: {sum(designs) / len(designs):.3f}\nSize, where shown: {sum(sizes) / len(sizes):.3f}")
+    print(
+        f"Size shown, of those printed: {len(sizes) / sum(bool(each.study['size']) for each in labelled):.3f}"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--split", default="test", choices=["valid", "test"])
+    main(parser.parse_args().split)

@@ -1,0 +1,110 @@
+"""Reading records, and admitting those that bear on the question among an answer's cards."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from evidenceqa.answer.card import Card
+from evidenceqa.answer.carding import make_cards
+from evidenceqa.question import Question
+from evidenceqa.reading.study import Arm, Study
+from evidenceqa.records import Record
+from evidenceqa.screening.bearing import find_bearing
+from evidenceqa.screening.fitness import unfit
+from evidenceqa.screening.reports import group_reports
+
+LeftOut = list[tuple[Record, str]]
+Progress = Callable[[str, int, int], object]
+
+
+def admit(
+    question: Question, cards: Sequence[Card], studies: Sequence[Study], method: str, *, chosen: bool
+) -> tuple[list[Card], LeftOut]:
+    """The cards with those of these studies, direct and weighty ones first; and the rest, with reasons.
+
+    A further report of a study joins its card.
+    """
+    bearings = [find_bearing(question, study, chosen=chosen) for study in studies]
+    new = sorted(make_cards(question, [each for each in bearings if not each.left_out], method), key=_place)
+    heard = [card for card in new if _has_a_say(question, card)]
+    heard = heard if heard or cards else [card for card in new if _concludes(card)]
+    silence = (
+        "reports no side effects" if question.kind == "is it safe" else "reports no result for the treatment"
+    )
+    left_out = [(card.record, silence) for card in new if all(card is not other for other in heard)]
+    left_out += [(each.record, each.left_out) for each in bearings if each.left_out]
+    return sorted(_joined([*cards, *heard], len(cards)), key=_place), left_out
+
+
+def bring_back(
+    question: Question, cards: Sequence[Card], study: Study, reason: str, method: str
+) -> list[Card]:
+    """The cards with that of a study which the user wants. If it is evidence, it is judged as any other."""
+    bearing = find_bearing(question, study, chosen=True, wanted=True)
+    (card,) = make_cards(question, [bearing], method)
+    caution = f"Brought back by the user. It had been left out: {reason}."
+    apart = unfit(study.record) or bearing.left_out or card.indirect
+    return sorted(
+        [*cards, replace(card, indirect=apart, restored=True, cautions=(caution, *card.cautions))], key=_place
+    )
+
+
+def _place(card: Card) -> tuple[bool, float]:
+    return not card.direct, -card.weight
+
+
+def _joined(cards: list[Card], settled: int) -> Iterator[Card]:
+    """One card for each study. The first ``settled`` may hold edits, so none of them joins another."""
+    studies = [
+        Study(
+            record=c.record,
+            design=c.design,
+            size=c.size,
+            studies=c.studies,
+            arms=tuple(Arm(name=a) for a in c.arms),
+        )
+        for c in cards
+    ]
+    for first, *later in group_reports(studies):
+        yield from (cards[place] for place in later if place < settled)
+        card = cards[first]
+        for place in later:
+            card = card if place < settled else _with_report(card, cards[place])
+        yield card
+
+
+def _with_report(card: Card, report: Card) -> Card:
+    """Of a further report, only a kind of result that is not yet seen may be shown."""
+    seen = {(quote.section, quote.on_outcome, quote.harms) for quote in card.quotes if quote.priority}
+    quotes = (
+        replace(quote, priority=0.0)
+        if (quote.section, quote.on_outcome, quote.harms) in seen
+        or (quote.section in ("context", "direction unclear") and not quote.harms)
+        else quote
+        for quote in report.quotes
+    )
+    counted = (
+        f"{len(card.reports) + 1} papers report this one study.",
+        f"{len(card.reports) + 2} papers report this one study.",
+    )
+    return replace(
+        card,
+        reports=(*card.reports, report.record),
+        quotes=(*card.quotes, *quotes),
+        cautions=(*(caution for caution in card.cautions if caution != counted[0]), counted[1]),
+    )
+
+
+def _has_a_say(question: Question, card: Card) -> bool:
+    """Whether it has a result. A review has one too if it finds that the evidence is lacking."""
+    return any(
+        quote.section != "context" or question.notice or (card.is_review and quote.role == "limits")
+        for quote in card.quotes
+        if quote.priority > 0
+    )
+
+
+def _concludes(card: Card) -> bool:
+    """Whether it is a direct review with a conclusion, which is worth showing where no study has a result."""
+    return (
+        card.direct and card.is_review and any(q.priority > 0 and q.role == "conclusion" for q in card.quotes)
+    )
