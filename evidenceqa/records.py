@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from evidenceqa.errors import EvidenceError
-from evidenceqa.text.markup import normalise
+from evidenceqa.text.markup import PARAGRAPH, normalise
 
 _TEXTS = ("abstract", "title", "pmid", "doi", "journal", "language")
 LINKS = ("retraction_in", "retraction_of", "erratum_in", "concern_in", "update_in")
@@ -51,7 +51,7 @@ class Record:
             if type(value := getattr(self, name)) is not tuple:
                 put(self, name, (value,) if value and isinstance(value, str) else tuple(value or ()))
         put(self, "abstract", normalise(self.abstract))
-        put(self, "title", " ".join(normalise(self.title).split()))
+        put(self, "title", normalise(self.title).replace(PARAGRAPH, " "))
         put(self, "pmid", self.pmid.strip())
         if self.year is not None and type(self.year) is not int:
             year = _text("year", self.year).strip()

@@ -104,8 +104,10 @@ def info(path: str) -> None:
 @library.command()
 @_library_path
 @click.argument("pmids", nargs=-1, required=True)
-def remove(path: str, pmids: tuple[str, ...]) -> None:
+@click.option("--forget-retractions", is_flag=True, help="Also forget that they were marked as retracted.")
+def remove(path: str, pmids: tuple[str, ...], forget_retractions: bool) -> None:
     """Remove the records with these PMIDS from LIBRARY."""
     from evidenceqa.reading.library import Library
 
-    click.echo(f"{Library(path, create=False).remove(pmids):,} of {len(set(pmids)):,} found and removed.")
+    removed = Library(path, create=False).remove(pmids, forget_retractions=forget_retractions)
+    click.echo(f"{removed:,} of {len(set(pmids)):,} found and removed.")

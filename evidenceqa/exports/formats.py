@@ -62,10 +62,15 @@ def _holds_its_records(file: Path, answer: Answer) -> bool:
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         return False
     records = [*(card.record for card in answer.studies), *(record for record, _ in answer.screened_out)]
-    abstracts = {record.abstract for record in records if record.abstract}
+    names = {name for record in records for name in _names(record)}
     with suppress(EvidenceError, OSError):
-        if any(isinstance(item, Record) and item.abstract in abstracts for item in stream(file)):
+        if any(isinstance(item, Record) and _names(item) & names for item in stream(file)):
             # Every export names the program in its methods, and may be saved again.
             with file.open("rb") as data:
                 return not any(b"evidenceqa" in line for line in data)
     return False
+
+
+def _names(record: Record) -> set[str]:
+    """A source may have given only a notice, or a copy whose abstract gave way to a fuller one."""
+    return {record.abstract, record.title, record.pmid, record.doi} - {""}

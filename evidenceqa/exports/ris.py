@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from evidenceqa.answer.model import Answer
 from evidenceqa.records import Record
+from evidenceqa.sources.files.authors import is_group
 from evidenceqa.sources.files.own_exports import QUOTED_FOR
-from evidenceqa.sources.files.values import TABLES, is_group
+from evidenceqa.sources.files.values import TABLES
 from evidenceqa.views import wording
 from evidenceqa.views.methods import describe_methods
 from evidenceqa.views.page import Page

@@ -85,16 +85,22 @@ class Library:
                 added = Loader(connection, self.path, workers, progress).load(sources)
             return replace(added, analyzed=self._read_all(workers, progress)) if analyze else added
 
-    def remove(self, *which: str | int | Record | Iterable[str | int | Record]) -> int:
-        """Remove records, given as such or by PMID. Return how many were there."""
+    def remove(
+        self, *which: str | int | Record | Iterable[str | int | Record], forget_retractions: bool = False
+    ) -> int:
+        """Remove records, given as such or by PMID. Return how many were there.
+
+        The library still knows which of them were retracted, unless ``forget_retractions`` is true.
+        """
         items = [
             item
             for one in which
             for item in (one if isinstance(one, Iterable) and not isinstance(one, str) else [one])
         ]
         pmids = [Record(pmid=item).pmid for item in items if not isinstance(item, Record)]  # type: ignore[arg-type]
+        records = [item for item in items if isinstance(item, Record)]
         with connect(self.path) as connection, writing(connection):
-            return changes.remove(connection, pmids, [item for item in items if isinstance(item, Record)])
+            return changes.remove(connection, pmids, records, forget_retractions)
 
     def search(self, question: str | Question, limit: int = 50, *, rerank: bool = True) -> list[Record]:
         """The records that match a question, best first. It is plain words, with no search syntax."""

@@ -17,6 +17,7 @@ _RAISED = re.compile(r"<((?:jats:)?sup)>([^<>]{1,60})</\1>", re.I)
 _UNRAISED = re.compile(r"st|nd|rd|th|[®™©*†‡+°]+|TM")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
+_CONTROLS_MARKED = bytes(code if chr(code).isprintable() else 0xFF for code in range(256))
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # Escaped markup ("&lt;i&gt;") takes a second pass. No real text takes more than a few.
 _MOST_PASSES = 6
@@ -28,7 +29,7 @@ def normalise(text: str) -> str:
     >>> normalise("It did <i>not</i>  clear 10<sup>5</sup> CFU (P<0.01).")
     'It did not clear 10^5 CFU (P<0.01).'
     """
-    if "<" not in text and "&" not in text and "  " not in text and all(map(_is_tidy, text.split(PARAGRAPH))):
+    if not text or ("<" not in text and "&" not in text and _is_tidy(text)):
         return text
     for _ in range(_MOST_PASSES):
         before, text = text, _drop_markup(text)
@@ -38,12 +39,20 @@ def normalise(text: str) -> str:
     return PARAGRAPH.join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
 
 
-def _is_tidy(paragraph: str) -> bool:
-    return paragraph.isprintable() and paragraph[:1].strip() != "" and paragraph[-1] != " "
+def _is_tidy(text: str) -> bool:
+    for paragraph in text.split(PARAGRAPH) if "\n" in text else (text,):
+        if not paragraph or " " in (paragraph[0], paragraph[-1]) or not _is_printable(paragraph):
+            return False
+    return "  " not in text
+
+
+def _is_printable(text: str) -> bool:
+    # The same for ASCII, and several times as fast. Every title and abstract that is read comes here.
+    return text.encode().translate(_CONTROLS_MARKED).isascii() if text.isascii() else text.isprintable()
 
 
 def _drop_markup(text: str) -> str:
-    if not text.isprintable():
+    if not _is_printable(text):
         text = _INVISIBLE.sub("", text)
     if "&" in text:
         text = _ENTITY.sub(_character, text)

@@ -82,3 +82,11 @@ def test_ctrl_c_prints_one_line_and_the_same_command_resumes(tmp_path, method, n
     assert (stopped.returncode, path.exists()) == (128 + signal.SIGINT, method == "_write")
     assert "holds 6" in run("add", path, folder).stdout
     assert_whole(eq.Library(path))
+
+
+def test_remove_can_undo_a_wrong_retraction(tmp_path):
+    library = eq.Library(tmp_path / "trials.db")
+    library.add(trial(1, retraction_in=("9",)))
+    assert run("remove", library.path, 1, "--forget-retractions").output == "1 of 1 found and removed.\n"
+    library.add(trial(1))
+    assert library.get(1) == trial(1)

@@ -317,6 +317,13 @@ def test_the_first_accent_may_come_late_in_a_file(encoding, packing):
     assert as_studies(upload(packing((plain + TEXTS["RIS"]).encode(encoding)))[1:]) == STUDIES
 
 
+def test_the_first_accent_may_come_late_in_xml():
+    record = "<record><titles><title>{}</title></titles><notes>{}</notes></record>".format
+    records = record("Ice", "A clinic. " * 250_000) + record("Zürich", "")
+    text = f'<?xml version="1.0" encoding="windows-1252"?><xml><records>{records}</records></xml>'
+    assert upload(text.encode("cp1252"))[1].title == "Zürich"
+
+
 def test_a_character_in_another_encoding_is_shown_and_reported():
     text = f"TY  - JOUR\nTI  - Zürich\nAD  - {'A clinic. ' * 150_000}\nER  - \n"
     records = upload(text.encode() + TEXTS["RIS"].encode("cp1252"))

@@ -106,3 +106,16 @@ def test_real_exports_give_the_same_records_joined_as_apart(formats):
     for order in (files, files[::-1]):
         together = Upload("all", b"\n".join(file.read_bytes() for file in order))
         assert list(eq.read(together, deduplicate=False)) == list(eq.read(order, deduplicate=False))
+
+
+@pytest.mark.parametrize("first", ["Title,Abstract\nIce,Pain fell.\n", "PMID,Title\n12,Ice\n"])
+@pytest.mark.parametrize(
+    "second",
+    [
+        '"SEARCH QUERY","rest:ti"\n----------\n\n"Title","Abstract"\n"Rest","Pain rose."\n',
+        "SEARCH QUERY;rest:ti;;\n----------;;;\n;;;\nTitle;Abstract;DOI;Year\nRest;Pain rose.;;\n",
+        '"About the data: Exported on Jan 01, 2024."\nTitle,Abstract\nRest,Pain rose.\n',
+    ],
+)
+def test_the_rows_above_a_second_header_are_no_records(first, second):
+    assert [record.title for record in read(first + second)] == ["Ice", "Rest"]

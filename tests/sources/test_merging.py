@@ -190,3 +190,27 @@ def test_the_report_says_what_happened_and_where():
         ("without abstract", starts[2], "Heat"),
     ]
     assert "Retraction status: not checked" in str(report)
+
+
+PADDED = f"{WHOLE} {OTHER * 2}"
+
+
+def test_a_much_shorter_revision_that_corrects_a_figure_wins(merged):
+    corrected = WHOLE.replace("12.5", "1.25")
+    [record] = merged(Record(pmid=1, abstract=PADDED), Record(pmid=1, abstract=corrected))
+    assert record.abstract == corrected
+
+
+@pytest.mark.parametrize(
+    "thinner",
+    [
+        f"{WHOLE}(ABSTRACT TRUNCATED AT 250 WORDS)",
+        f"{WHOLE} (ABSTRACT TRUNCATED AT 250 WORDS) Copyright © 2019 The Press. All rights reserved.",
+        WHOLE.replace("nine", "9")[:-12],
+        WHOLE.replace("12.5", "12·5"),
+        "This trial had 412 adults. Those who rested hurt less. A few of them had clots.",
+    ],
+)
+def test_a_cut_copy_with_a_stray_figure_or_a_digest_is_no_correction(merged, thinner):
+    [record] = merged(Record(pmid=1, abstract=PADDED), Record(pmid=1, abstract=thinner))
+    assert record.abstract == PADDED.strip()

@@ -38,6 +38,7 @@ def library_of(path, *records):
     "mark",
     [
         {"retraction_in": ["9"]},
+        {"title": f"{TITLE} [retracted in: J Head. 2021 Feb 6;2(3):44]"},
         *(
             {"publication_types": [kind]}
             for kind in ("Retracted", "Article; Retracted Publication", "Withdrawn Publication")
@@ -90,6 +91,7 @@ def test_each_mark_of_retraction_is_read_and_outlasts_a_merge(tmp_path, mark):
         {"abstract": f"This article describes adults in whom the eardrum was retracted. {TEXT}"},
         {"abstract": f"This review includes two trials, one of which has been retracted. {TEXT}"},
         {"abstract": f"{TEXT} In this paper, treatment was withdrawn after a year."},
+        {"abstract": f"{TEXT} One trial was large. This paper was retracted in 2019, so we excluded it."},
         {"title": "Withdrawn-depressed children with migraine"},
         {"title": "Rofecoxib (withdrawn) or propranolol for migraine"},
         {"title": "RETRACTED EARDRUMS IN ADULTS WITH MIGRAINE"},
@@ -114,6 +116,12 @@ NEWS = [
     Record(title=f"{TITLE} (Retraction of Vol 1, Pg 2, 2020)"),
     Record(title=f"Retraction: Author AB et al. {TITLE}. J Head 2020;1:2-3."),
     Record(title=TITLE, year=2020, publication_types=["Retraction of Publication"]),
+    Record(
+        pmid=9,
+        title="Retraction",
+        abstract="The above article, published online on 1 May 2020 (https://doi.org/10.1000/ab(20)1), "
+        "has been retracted by agreement.",
+    ),
     Record(pmid=1, title=f"RETRACTED: {TITLE}"),
     Record(doi=PAPER.doi.upper(), title=TITLE, publication_types=["Retracted Publication"]),
     Record(title=f"RETRACTED: {TITLE}", year=2022, authors=["Author, Ann"]),
@@ -129,6 +137,26 @@ def test_a_retraction_reaches_the_paper_from_any_source_in_any_order(tmp_path, n
     knows.add(PAPER)
     holds.add(news)
     assert reasons(knows) == reasons(holds) == ["retracted"]
+
+
+@pytest.mark.parametrize("news", NEWS)
+def test_a_library_forgets_a_retraction_only_when_told_to(tmp_path, news):
+    library = library_of(tmp_path / "a.db", PAPER, news)
+    library.remove(PAPER, news)
+    library.add(PAPER)
+    assert reasons(library) == ["retracted"]
+    library.remove(PAPER.pmid, forget_retractions=True)
+    library.add(PAPER)
+    assert reasons(library) == [""]
+
+
+def test_forgetting_one_retraction_keeps_that_of_a_namesake(tmp_path):
+    namesake = replace(PAPER, pmid="2", doi="")
+    library = library_of(tmp_path / "a.db", PAPER, replace(namesake, retraction_in=("9",)))
+    library.remove(PAPER.pmid, forget_retractions=True)
+    assert reasons([library, replace(UNNUMBERED, abstract=f"{TEXT} Few left.")]) == ["retracted"]
+    library.remove(namesake.pmid)
+    assert reasons([library, UNNUMBERED]) == ["retracted"]
 
 
 def test_a_retraction_by_pmid_reaches_a_copy_that_has_none(tmp_path):

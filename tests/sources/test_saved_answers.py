@@ -73,3 +73,20 @@ def test_our_ris_marks_a_group_as_endnote_does(author, written):
     answer = cited(authors=(author,))
     assert f"AU  - {written}\r\n" in export(answer, "a.ris").decode()
     assert reread(answer)[0].authors == (author,)
+
+
+def test_a_library_reports_the_answers_that_it_passes_over(tmp_path):
+    (folder := tmp_path / "exports").mkdir()
+    (folder / "search.ris").write_text(TEXTS["RIS"], encoding="utf-8")
+    saved = {cited().save(folder / f"answer{suffix}").name for suffix in FORMATS}
+    added = eq.Library(tmp_path / "a.db").add(folder, jobs=1)
+    assert (added.added, added.skipped) == (len(STUDIES), len(saved))
+    assert {note.where for note in added.notes} == saved
+
+
+def test_a_source_that_gave_only_a_stub_is_not_overwritten(tmp_path):
+    text = "TY  - JOUR\nTI  - Rest\nAB  - See the full text.\nAN  - 12345678\nER  - \n"
+    (source := tmp_path / "stub.ris").write_text(text, encoding="utf-8")
+    with pytest.raises(eq.EvidenceError, match="one of the sources"):
+        cited().save(source)
+    assert source.read_text(encoding="utf-8") == text

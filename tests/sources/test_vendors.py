@@ -253,3 +253,9 @@ def test_tagged_text_keeps_wrapped_lines_and_a_groups_name(text):
             keywords=["rest", "ice"],
         )
     ]
+
+
+@pytest.mark.parametrize(("database", "pmid"), [("MEDLINE,cmedm", "31000001"), ("APA PsycInfo,psyh", "")])
+def test_ebsco_s_table_numbers_only_medline_s_records_by_pmid(database, pmid):
+    [record] = read(f"longDBName,shortDBName,an,title,abstract\n{database},31000001,Rest,Pain fell.\n")
+    assert record.pmid == pmid

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from evidenceqa.records import Record
+from evidenceqa.records import LINKS, Record
 from evidenceqa.sources.files import values
+from evidenceqa.sources.files.authors import read_authors, read_full_names
 from evidenceqa.sources.files.entries import Flaw
 from evidenceqa.sources.files.own_exports import PARAPHRASE, QUOTED_FOR
 from evidenceqa.sources.files.values import plain_name
@@ -15,7 +16,6 @@ from evidenceqa.text.markup import PARAGRAPH
 Found = dict[str, list[str]]
 Reader = Callable[[list[str]], Any]
 
-LINKS = ("retraction_in", "retraction_of", "erratum_in", "concern_in", "update_in")
 _NOTED_TYPE = re.compile(rf"\n({values.TABLES['patterns']['noted_type']})(?= *$)", re.M)
 # CINAHL puts "PMID: NLM123" anywhere in a note.
 _NOTED_PMID = re.compile(r"(?:^(?:PMID|PubMed(?: ID)?): ?|PMID: NLM)(\d{1,9})\b", re.M)
@@ -26,10 +26,9 @@ _NOTED_LINK = re.compile(
 _LINKED_PMID = re.compile(r"PMID:?\s+(\d+)")
 _NAMES_PUBMED = re.compile(r"nlm|pubmed|medline|pmid|\b(?:cmedm|mdc|mnh|mdl)\b", re.I)
 # A MeSH heading is cut down to its descriptor: "Pain/drug therapy" is "Pain".
-_QUALIFIERS = re.compile(r"/[a-z][^\n;]*")
+_QUALIFIERS = re.compile(r"/[a-z].*")
 # Other fields come from the first of their tags that gives a value.
 _FROM_EVERY_TAG = frozenset({"publication_types", "keywords", "registry_ids", "kinds", "retracted", *LINKS})
-_INITIALS = re.compile(r"(?:\w\.[ -]?){1,4}|[A-Z]{1,3}")
 _LAST_STOP = re.compile(r"(?s:.*)[.?!](?=\s+[A-Z]|$)")
 
 
@@ -178,45 +177,6 @@ def _line(texts: list[str]) -> str:
     return " ".join(texts[0].split()) if texts else ""
 
 
-def _items(texts: list[str]) -> list[str]:
-    return list(filter(None, map(str.strip, "\n".join(texts).replace(";", "\n").split("\n"))))
-
-
-def read_full_names(texts: list[str]) -> tuple[str, ...]:
-    names = _items([text.replace("|", ";") for text in texts])
-    return tuple(values.author_name(values.surname_first(name)) for name in names)
-
-
-def read_authors(texts: list[str]) -> tuple[str, ...]:
-    names = _items(texts)
-    if "," not in (every := "".join(names)) and "." not in every and len(names) != 1:
-        return tuple(names)  # They are as PubMed prints them.
-    if len(names) == 1 and names[0][-1] != "," and ",," not in names[0]:  # Such commas mark a group.
-        return _authors_in(names[0])
-    return tuple(map(values.author_name, names))
-
-
-def _authors_in(cell: str) -> tuple[str, ...]:
-    if "|" in cell:  # OpenAlex
-        return read_full_names([cell])
-    if " and " in cell:
-        # BibTeX's way, in Abstrackr's and Rayyan's tables. A group's name may also hold an "and".
-        parts = [part.strip(", ") for part in cell.split(" and ")]
-        if not values.is_group(cell) or len(parts) > 2 or _INITIALS.fullmatch(parts[0].rpartition(" ")[2]):
-            return tuple(name for part in parts for name in read_authors([values.surname_first(part)]))
-    names = [cell]
-    if "," in cell:
-        # One cell may list "Author A, Author B" or "Author, A., Author, B.", or hold one "Author, Ann".
-        parts = list(filter(None, map(str.strip, cell.split(","))))
-        if parts and " " in parts[0] and _INITIALS.fullmatch(parts[0].rpartition(" ")[2]):
-            names = parts
-        elif len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
-            names = list(map(", ".join, zip(parts[::2], parts[1::2], strict=True)))
-        elif len(parts) > 2 and all(" " in part for part in parts):
-            names = parts
-    return tuple(map(values.author_name, names))
-
-
 def _abstract(texts: list[str]) -> str:
     if len(texts) == 1:
         return values.abstract_in(texts[0].strip())
@@ -224,8 +184,8 @@ def _abstract(texts: list[str]) -> str:
 
 
 def _keywords(texts: list[str]) -> tuple[str, ...]:
-    text = "\n".join(texts).replace("*", "").replace("|", "\n")
-    return tuple(dict.fromkeys(_items([_QUALIFIERS.sub("", text) if "/" in text else text])))
+    text = "\n".join(texts).replace("*", "").replace("|", "\n").replace(";", "\n")
+    return tuple(dict.fromkeys(filter(None, map(str.strip, _QUALIFIERS.sub("", text).split("\n")))))
 
 
 def _types(texts: list[str]) -> tuple[str, ...]:
@@ -236,7 +196,9 @@ def _types(texts: list[str]) -> tuple[str, ...]:
 def _types_in(text: str) -> tuple[str, ...]:
     # Some vendors keep the DOI in the same tag.
     return tuple(
-        dict.fromkeys(values.known_type(item) or item for item in _items([text]) if "10." not in item)
+        dict.fromkeys(
+            values.known_type(item) or item for item in values.items_in([text]) if "10." not in item
+        )
     )
 
 
@@ -258,7 +220,7 @@ _READERS: dict[str, Reader] = {
     "paraphrase": _first(values.is_true),
     "retracted": _first(values.is_true),
     "full_names": read_full_names,
-    "kinds": lambda texts: list(filter(None, map(values.known_type, _items(texts)))),
+    "kinds": lambda texts: list(filter(None, map(values.known_type, values.items_in(texts)))),
     "publication_types": _types,
     "keywords": _keywords,
     "comma_keywords": lambda texts: _keywords([text.replace(",", ";") for text in texts]),

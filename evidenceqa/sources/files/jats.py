@@ -8,7 +8,7 @@ from typing import TextIO
 from lxml import etree
 
 from evidenceqa.records import Record
-from evidenceqa.sources.files import values
+from evidenceqa.sources.files.authors import author_name
 from evidenceqa.sources.files.entries import Entry, Flaw
 from evidenceqa.sources.files.fields import NAMED, Found, make_record
 from evidenceqa.sources.files.xml_records import Element, elements, text_of
@@ -77,7 +77,7 @@ def _author(contributor: Element) -> str:
     if (group := contributor.find("collab")) is not None:
         etree.strip_elements(group, "contrib-group", with_tail=False)
         return f"{' '.join(text_of(group).split())},"
-    return values.author_name(
+    return author_name(
         ", ".join(_texts(contributor, ".//surname")[:1] + _texts(contributor, ".//given-names")[:1])
     )
 

@@ -9,10 +9,10 @@ from evidenceqa.sources.files import headers
 _CHUNK = 1 << 18
 _LOOKAHEAD = 1 << 15
 # A file that lacks its last line break runs into the first line of the next.
-_RUN_IN = (
-    re.compile(r"PMID- (?<=[^\n]PMID- )(?=\d+\n[A-Z][A-Z ]{3}- )"),
-    re.compile(r"TY  - (?<=[^\nA-Z]TY  - )(?= ?[A-Z]{3,6}\n[A-Z][A-Z0-9]  - )"),
-)
+_RUN_IN = {
+    "PMID-": re.compile(r"PMID- (?<=[^\n]PMID- )(?=\d+\n[A-Z][A-Z ]{3}- )"),
+    "TY  -": re.compile(r"TY  - (?<=[^\nA-Z]TY  - )(?= ?[A-Z]{3,6}\n[A-Z][A-Z0-9]  - )"),
+}
 # Most lines are indented or have a tag that opens nothing, and are passed over at once.
 _ORDINARY_LINE = r" |....- (?<!TY  - |PMID- )"
 _RIS_BOUNDARY = re.compile(r"\n(TY|ER)  -")
@@ -50,8 +50,9 @@ class Parts(io.TextIOBase):
         if self._has_ended or not self.head():
             return ""
         if not self._closing and not self._is_table:
-            for run_in in _RUN_IN:
-                self._held = run_in.sub(r"\n\g<0>", self._held)
+            for tag, run_in in _RUN_IN.items():
+                if tag in self._held:  # several times as fast as the pattern
+                    self._held = run_in.sub(r"\n\g<0>", self._held)
         most = len(self._held) - _LOOKAHEAD if len(self._held) > _CHUNK else len(self._held)
         end = self._end(most)
         self._start, self._has_ended = 0, end is not None

@@ -1,6 +1,7 @@
 """Merging the copies of one publication: by PMID, then DOI, then title and year. Libraries merge so too."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from evidenceqa.records import LINKS, Record
 from evidenceqa.sources.files.values import doi_in
 from evidenceqa.standing import is_notice, unmarked, with_standing_of
 from evidenceqa.text.authors import count_shared, plain_words, read_names
+from evidenceqa.text.sentences import split_sentences
 
 _FIELDS = tuple(field.name for field in fields(Record))
 # Whichever copy says that a paper was retracted, or is a trial, the merged record says so too.
@@ -16,11 +18,14 @@ _POOLED = frozenset({"publication_types", "registry_ids", "keywords", *LINKS})
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _POINTER = re.compile(r"\b(?:see|full[ -]text|abstract)\b", re.I)
 _NUMBER = re.compile(r"\d+")
+# Vendors differ on "1,200" and "10^5".
+_WITHIN_NUMBER = re.compile(r"(?<=\d)[, ](?=\d{3}\b)|\^")
 # Thousands of unrelated papers are titled "Reply", so each is compared with only so many of its namesakes.
 _MOST_NAMESAKES = 20
 _LONGEST_STUB, _LONGEST_LINE, _LONGEST_POINTER = 200, 80, 40
 _SAME_ABSTRACT, _SAME_TITLE = 0.8, 0.85
-# A revised abstract keeps at least this share of its length, and mends words more than it drops them.
+_FEWEST_SENTENCES = 3
+# A revision with no new figure keeps this share of the length, and mends words more than it drops them.
 _SHORTEST_REVISION, _MOST_DROPPED, _MOST_ADDED_BY_A_CUT = 2 / 3, 3, 0.1
 
 
@@ -196,6 +201,8 @@ def _is_thinner(abstract: str, other: str) -> bool:
     # Where there was only a line, length says nothing.
     if len(other) <= _LONGEST_LINE:
         return _is_part(abstract, other) or bool(_POINTER.search(abstract))
+    if _corrects(abstract, other):
+        return False
     if len(abstract) < _SHORTEST_REVISION * len(other):
         return True
     words, others = plain_words(abstract), plain_words(other)
@@ -203,6 +210,19 @@ def _is_thinner(abstract: str, other: str) -> bool:
         return True
     added = len(set(words).difference(others))
     return len(others) - len(words) > _MOST_DROPPED and added <= max(5, _MOST_ADDED_BY_A_CUT * len(words))
+
+
+def _corrects(abstract: str, other: str) -> bool:
+    """Whether an abstract stands on its own and has a figure that the other lacks, as no stub or cut does."""
+    sentences = [abstract[span.start : span.end] for span in split_sentences(abstract)]
+    if len(sentences) < _FEWEST_SENTENCES or abstract.endswith("...") or abstract[-1] not in ".)]":
+        return False
+    # A vendor's note on a cut is in the last sentence.
+    return not _figures(" ".join(sentences[:-1])) <= _figures(other)
+
+
+def _figures(text: str) -> set[str]:
+    return set(_NUMBER.findall(_WITHIN_NUMBER.sub("", unicodedata.normalize("NFKC", text))))
 
 
 def _fullness(record: Record) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from evidenceqa.sources.files.entries import MOST_RECORD_CHARACTERS, Unreadable
 
 # Exports shrink about tenfold. Only one byte repeated without end shrinks a thousandfold.
 MOST_EXPANSION = 500
-_BLOCK = 1 << 20
+_BLOCK = 1 << 16
 _NOT_ASCII = bytes(range(128, 256))
 
 # It logs text that it cannot decode, for which the user gets an error of ours.
@@ -64,9 +64,9 @@ def as_text(data: BinaryIO) -> io.TextIOWrapper:
 def _sample(data: BinaryIO) -> bytes:
     """The first block that is not all ASCII, since a whole file may not fit in memory.
 
-    XML says what it is, which spares PubMed's large files, all in ASCII, a second unpacking.
+    PubMed's XML is always UTF-8, which spares its large files, all in ASCII, a second unpacking.
     """
-    while (block := data.read(_BLOCK)) and block.isascii() and not block.startswith(b"<?xml"):
+    while (block := data.read(_BLOCK)) and block.isascii() and b"<PubmedArticleSet" not in block[:1000]:
         pass
     # A block may end in the middle of a character.
     sample = (block + data.read(64)).rstrip(_NOT_ASCII)

@@ -66,13 +66,13 @@ def marked(record: Record, keys: Iterable[str], index: Mapping[str, Sequence[Rec
     """The record, with the retraction of the first outline under its keys that describes it."""
     for key in keys:
         for paper in index.get(key, ()):
-            if _describes(paper, record):
+            if describes(paper, record):
                 is_settled = record.paraphrase or is_retracted(record) or is_notice(record)
                 return record if is_settled else replace(record, retraction_in=paper.retraction_in)
     return record
 
 
-def _describes(paper: Record, record: Record) -> bool:
+def describes(paper: Record, record: Record) -> bool:
     """The best name that both have decides, so a paper that was published anew under its title stands."""
     if paper.pmid and record.pmid:
         return paper.pmid == record.pmid

@@ -11,9 +11,11 @@ from evidenceqa.sources.files import headers
 from evidenceqa.sources.files.entries import CUT_SHORT, MOST_RECORD_CHARACTERS, Entry, Flaw, Unreadable, lines
 from evidenceqa.sources.files.fields import NAMED, drop_unfinished, make_record
 from evidenceqa.sources.files.headers import Row
+from evidenceqa.sources.files.values import TABLES
 
 # Web of Science and many scripts write tabs and quote nothing, so that a cell may open with a quotation.
 _UNQUOTED = re.compile(r'(?:^|\t)"(?:[^"\t\n]|"")*+"[^\t\n]', re.M)
+_ABOVE_HEADER = re.compile(TABLES["patterns"]["above_header"])
 _TOO_WIDE = Flaw("it has more cells than the header: put text that holds a separator in quotation marks")
 _HEADING = Flaw("it holds only a title, and was taken for the heading of the table below it")
 
@@ -75,7 +77,7 @@ def read_rows(
             columns = {name: names.index(name) for name in names if name in headers.KNOWN}
             if columns.keys().isdisjoint(NAMED["abstract"]):
                 yield where, Flaw(f"there is no Abstract column, only {headers.listed(header)}", lost=False)
-        elif row and any(map(str.strip, row)):
+        elif row and any(map(str.strip, row)) and not _ABOVE_HEADER.match(row[0]):
             if len(row) > len(header) and headers.score(row[len(header) :]):
                 raise _run_together(where)
             is_cut = following is None and len(row) < len(header) and is_unfinished()

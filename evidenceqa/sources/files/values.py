@@ -19,15 +19,10 @@ _PMID = re.compile(
     re.I | re.A,
 )
 _LINKED_PMID = re.compile(TABLES["patterns"]["linked_pmid"])
-_GROUP = re.compile(TABLES["patterns"]["group"], re.I)
 _TRUE = re.compile(TABLES["patterns"]["true"], re.I)
-_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
-_SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|2nd|3rd)\.?$")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3}){1,2}(?:[.,]00?)?")
 _DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?=(?:\d{4})?(?!\d))")
-_DOTTED_INITIALS = re.compile(r"(.{1,80}?) ((?:\w\.[ -]?){1,4})")
-_GIVEN_NAME = re.compile(r"[^\W\d]+")
 
 
 RETRACTED = "Retracted Publication"
@@ -118,49 +113,6 @@ def language_code(value: str) -> str:
     return TABLES["languages"].get(name, name)
 
 
-def author_name(value: str) -> str:
-    """A name as PubMed prints it.
-
-    >>> author_name("Author, Ann B."), author_name("Author A.B."), author_name("Author AB")
-    ('Author AB', 'Author AB', 'Author AB')
-    """
-    if "," in value:
-        # EndNote marks a group by a comma at the end of its name, or by doubling the first.
-        if value[-1] == "," or ",," in value:
-            return value.rstrip(",").replace(",,", ",")
-        if len(value) > 24 and is_group(value):
-            return value
-        if "(" in value or "[" in value:  # an address, or a role
-            return author_name(bare) if (bare := _ASIDE.sub("", value).strip()) != value else value
-        surname, given = value.split(",", 2)[:2]
-    elif "." in value and (match := _DOTTED_INITIALS.fullmatch(value)):
-        surname, given = match.groups()
-    else:
-        return value.rstrip(".")
-    return f"{surname} {_initials(given[:100])}".strip()
-
-
-def is_group(name: str) -> bool:
-    return bool(_GROUP.search(name))
-
-
-def surname_first(name: str) -> str:
-    """A name that opens with the given names, in the order that ``author_name`` takes.
-
-    >>> surname_first("Ann B. van der Author"), surname_first("Author AB"), surname_first("The Rest Group")
-    ('van der Author, Ann B.', 'Author AB', 'The Rest Group')
-    """
-    *given, surname = _SUFFIX.sub("", name).split() or [""]
-    is_initials = surname.endswith(".") or (surname.isupper() and len(surname) < 4)
-    if "," in name or is_initials or not given or is_group(name):
-        return name
-    while given and given[-1].islower():
-        surname = f"{given.pop()} {surname}"
-    return f"{surname}, {' '.join(given)}" if given else name
-
-
-@lru_cache(maxsize=4096)
-def _initials(given: str) -> str:
-    return "".join(
-        name if len(name) < 4 and name.isupper() else name[0] for name in _GIVEN_NAME.findall(given)
-    )
+def items_in(texts: list[str]) -> list[str]:
+    """The items of lists that are parted by semicolons or line breaks."""
+    return list(filter(None, map(str.strip, "\n".join(texts).replace(";", "\n").split("\n"))))

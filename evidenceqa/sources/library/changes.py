@@ -2,15 +2,14 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files import Deletion
 from evidenceqa.sources.files.merging import are_copies, merge_last
 from evidenceqa.sources.library import segments
 from evidenceqa.sources.library.batches import Batch
-from evidenceqa.sources.library.retractions import keep_retractions
-from evidenceqa.sources.library.rows import Row, namesakes, to_record, to_row
+from evidenceqa.sources.library.retractions import forget_retractions, keep_retractions
+from evidenceqa.sources.library.rows import Row, namesakes, stored_records, to_record, to_row
 
 
 def apply_batch(connection: sqlite3.Connection, batch: Batch) -> Counter[str]:
@@ -48,15 +47,18 @@ def apply_batch(connection: sqlite3.Connection, batch: Batch) -> Counter[str]:
     return counts
 
 
-def remove(connection: sqlite3.Connection, pmids: Iterable[str], records: Iterable[Record]) -> int:
+def remove(connection: sqlite3.Connection, pmids: list[str], records: list[Record], forget: bool) -> int:
     """Remove the records with these PMIDs, and the copies of these records. Return how many there were."""
     doomed = {slot: abstract for pmid in pmids for slot, abstract in _rows_of(connection, pmid).items()}
     for record in records:
         for slot, abstract, stored in namesakes(connection, to_row(record)):
             if (old := to_record(stored)) == record or are_copies(old, record):
                 doomed[slot] = abstract
+    if forget:
+        held = [stored_records(connection, "slot = ?", slot)[slot] for slot in doomed]
+        forget_retractions(connection, [*held, *records, *(Record(pmid=pmid) for pmid in pmids)])
     segments.vacate(connection, _drop(connection, doomed, None))
-    if doomed:
+    if doomed or forget:
         # Adding a file again must bring its records back, so no file counts as loaded any longer.
         connection.execute("DELETE FROM files")
     return len(doomed)

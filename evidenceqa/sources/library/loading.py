@@ -96,7 +96,7 @@ class Loader:
                 yield from [file] if shared_out and small else file_chunks(file)
 
     def _files_at(self, path: str) -> Iterator[File]:
-        found = list_files(path)
+        found = list_files(path, lambda note: self._note([note]))
         named = found == [Path(path).expanduser()]
         for file in found:
             if file.resolve() in self._own_files:
@@ -135,11 +135,14 @@ class Loader:
             if batch.ends and not batch.failure:
                 self._connection.execute("INSERT OR IGNORE INTO files VALUES (?)", (batch.ends.digest,))
                 self._counts["files"] += 1
-        self._counts["skipped"] += sum(note.kind == "skipped" for note in notes)
-        self._notes += notes[: _MOST_NOTES - len(self._notes)]
+        self._note(notes)
         done = self._counts["files"] + len(self._failures)
         stage = f"Loading ({done:,} of {self._files_due:,} files done)" if self._files_due > 1 else "Loading"
         self._progress(stage, sum(self._counts[name] for name in ("added", "updated", "unchanged")), 0)
+
+    def _note(self, notes: list[Note]) -> None:
+        self._counts["skipped"] += sum(note.kind == "skipped" for note in notes)
+        self._notes += notes[: _MOST_NOTES - len(self._notes)]
 
 
 def _is_light(job: File | Chunk) -> bool:

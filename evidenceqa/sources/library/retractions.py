@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 
 from evidenceqa.records import Record
-from evidenceqa.sources.files.retractions import lookup_keys, marked, retracted_papers
+from evidenceqa.sources.files.retractions import describes, lookup_keys, marked, retracted_papers
 
 
 def retraction_rows(records: Iterable[Record]) -> Iterator[tuple[str, str]]:
@@ -28,6 +28,17 @@ def keep_retractions(connection: sqlite3.Connection, rows: Iterable[tuple[str, s
         "SET notice = notice || char(10) || excluded.notice WHERE NOT instr(notice, excluded.notice)",
         rows,
     )
+
+
+def forget_retractions(connection: sqlite3.Connection, records: Iterable[Record]) -> None:
+    """Forget that these papers were retracted. What is known of another paper with the same title stays."""
+    for record in records:
+        for key in lookup_keys(record):
+            found = connection.execute("SELECT notice FROM retractions WHERE pmid = ?", (key,))
+            lines = [line for (text,) in found for line in text.split("\n")]
+            connection.execute("DELETE FROM retractions WHERE pmid = ?", (key,))
+            others = [(key, line) for line in lines if not describes(_outline(key, line), record)]
+            keep_retractions(connection, others)
 
 
 def with_retractions(connection: sqlite3.Connection, records: Sequence[Record]) -> list[Record]:
