@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from evidenceqa.answer.card import Card
+from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.carding import make_cards
 from evidenceqa.question import Question
 from evidenceqa.reading.study import Arm, Study
@@ -43,9 +43,8 @@ def bring_back(
     (card,) = make_cards(question, [bearing], method)
     caution = f"Brought back by the user. It had been left out: {reason}."
     apart = unfit(study.record) or bearing.left_out or card.indirect
-    return sorted(
-        [*cards, replace(card, indirect=apart, restored=True, cautions=(caution, *card.cautions))], key=_place
-    )
+    card = replace(card, indirect=apart, restored=True, cautions=(caution, *card.cautions))
+    return sorted([*cards, card] if apart else _joined([*cards, card], len(cards)), key=_place)
 
 
 def _place(card: Card) -> tuple[bool, float]:
@@ -73,15 +72,15 @@ def _joined(cards: list[Card], settled: int) -> Iterator[Card]:
 
 
 def _with_report(card: Card, report: Card) -> Card:
-    """Of a further report, only a kind of result that is not yet seen may be shown."""
-    seen = {(quote.section, quote.on_outcome, quote.harms) for quote in card.quotes if quote.priority}
-    quotes = (
-        replace(quote, priority=0.0)
-        if (quote.section, quote.on_outcome, quote.harms) in seen
-        or (quote.section in ("context", "direction unclear") and not quote.harms)
-        else quote
-        for quote in report.quotes
-    )
+    """Of a further report, only a harm that is not yet named, or a new kind of result, may be shown."""
+    shown = [quote for quote in card.quotes if quote.priority]
+    seen, warned = {(quote.section, quote.on_outcome) for quote in shown}, set().union(*map(_harms, shown))
+
+    def is_new(quote: Quote) -> bool:
+        plain = quote.section not in ("context", "direction unclear")
+        return bool(_harms(quote) - warned) or (plain and (quote.section, quote.on_outcome) not in seen)
+
+    quotes = (quote if is_new(quote) else replace(quote, priority=0.0) for quote in report.quotes)
     counted = (
         f"{len(card.reports) + 1} papers report this one study.",
         f"{len(card.reports) + 2} papers report this one study.",
@@ -89,9 +88,14 @@ def _with_report(card: Card, report: Card) -> Card:
     return replace(
         card,
         reports=(*card.reports, report.record),
+        restored=card.restored or report.restored,
         quotes=(*card.quotes, *quotes),
         cautions=(*(caution for caution in card.cautions if caution != counted[0]), counted[1]),
     )
+
+
+def _harms(quote: Quote) -> set[str]:
+    return {finding.outcome.lower() for finding in quote.findings if finding.verdict == "worse"}
 
 
 def _has_a_say(question: Question, card: Card) -> bool:

@@ -15,7 +15,7 @@ from evidenceqa.screening.choosing import guess_design
 from evidenceqa.screening.queueing import queue_records
 
 _FIRST_STUDIES = 12
-_KEPT_UNREAD = 4  # times the limit
+_KEPT_UNREAD = 200
 # A design is known only once a record is read, so a filter on it reads on until it has a few studies.
 _ENOUGH, _MOST_ROUNDS = 3, 10
 
@@ -87,26 +87,25 @@ def ask(
     records, search = gathered.records, gathered.search
     progress("Screening", 0, len(records))
     # Of a small source, each record is either used or listed with a reason.
-    whole = search.found <= limit * _KEPT_UNREAD
+    whole = search.found <= _KEPT_UNREAD
     waiting, left_out = queue_records(asked, records, settings.designs, settings.in_years, whole=whole)
-    unread = len(waiting) + search.unread
+    # What the filter on years leaves out is read only where there is room for everything.
+    wanted = waiting if len(waiting) <= limit else [record for record in waiting if settings.in_years(record)]
+    unread, other_years = len(wanted) + search.unread, len(waiting) - len(wanted)
     answer = Answer(
         question=asked,
-        search=replace(search, read=len(left_out) if whole else 0, unread=unread),
+        search=replace(search, read=len(left_out) if whole else 0, unread=unread, other_years=other_years),
         method=method,
         settings=settings,
         screened_out=tuple(left_out),
-        unread=tuple(waiting),
+        unread=tuple(wanted),
     )
-    # What the filter on years leaves out is read only where there is room for everything.
-    wanted = waiting if len(waiting) <= limit else [record for record in waiting if settings.in_years(record)]
-    answer = _read(answer, wanted, limit, gathered.libraries, progress, preview)
-    return replace(answer, unread=answer.unread[: limit * _KEPT_UNREAD])
+    answer = _read(answer, limit, gathered.libraries, progress, preview)
+    return replace(answer, unread=answer.unread[:_KEPT_UNREAD])
 
 
 def _read(
     empty: Answer,
-    records: list[Record],
     limit: int,
     stores: Sequence[Store],
     progress: Progress,
@@ -114,7 +113,8 @@ def _read(
 ) -> Answer:
     """The answer from the first ``limit`` records, or more while a filter on designs leaves too little."""
     studies: list[Study] = []
-    answer, total = empty, min(limit, len(records))
+    answer, records = empty, empty.unread
+    total = min(limit, len(records))
     while len(studies) < total:
         done, first = len(studies), preview and not studies
         studies += read_studies(

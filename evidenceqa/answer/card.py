@@ -101,6 +101,11 @@ class Quote(Sentence):
         return worse or (self.section == "harms" and self.detail != "within one arm")
 
     @property
+    def subgroup(self) -> bool:
+        """Whether all that it finds is in a subgroup, or post hoc."""
+        return bool(self.findings) and all(finding.subgroup for finding in self.findings)
+
+    @property
     def verdicts(self) -> list[str]:
         """Where no one mark fits, each verdict with its outcomes: "pain: better than placebo"."""
         if self.set_by == "user" or not (self.section == "direction unclear" or self.detail == "listed"):

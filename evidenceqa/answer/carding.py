@@ -124,7 +124,11 @@ def _card(bearing: Bearing, quotes: list[Quote]) -> Card:
     study, own, standing = bearing.study, bearing.asked.arms, read_standing(bearing.record)
     results = sorted((q for q in quotes if q.priority and q.treatment), key=lambda q: -q.priority)
     compared = Counter(f.comparator for quote in results for f in quote.findings if f.comparator)
-    rivals = bearing.rivals.arms or bearing.asked.beside or [arm for arm in study.arms if arm not in own]
+    rivals = (
+        bearing.rivals.arms
+        or [other for arm, other in bearing.asked.additions if arm in own]
+        or [arm for arm in study.arms if arm not in own]
+    )
     comparator = rivals[0].name if len(rivals) == 1 else next(iter(compared), "")
     # "Matching placebo" and "placebo tablets" stand under one heading.
     placebo = any(arm.name == comparator and arm.kind == "placebo" for arm in study.arms)
@@ -165,7 +169,7 @@ def _names_any(sentence: Sentence, arms: Iterable[Arm]) -> bool:
 def _with_dose(name: str, bearing: Bearing) -> str:
     """A comparator's name, with its dose where that is not the one that was asked about."""
     return next(
-        (str(arm) for arm in bearing.rivals.arms if arm.name == name and bearing.rivals.other_dose), name
+        (str(arm) for arm in bearing.rivals.arms if arm.name == name and bearing.rivals.other_regimen), name
     )
 
 

@@ -177,6 +177,10 @@ class _Page:
         review = self.studies[place].design == "systematic review"
         if review and quote.section == "benefits" and quote.role != "conclusion":
             needed += [other for other in quotes if other.role == "conclusion"][:1]
+        # Good news does not stand without the study's own warning, nor a subgroup's without the main result.
+        if quote.section == "benefits":
+            needed += [other for other in quotes if other.role in _PAIRED and other.harms][:1]
+            needed += [other for other in quotes if quote.subgroup and other.role == "main result"]
         # Where the conclusion and the main result differ, neither is shown without the other.
         for each in (quote, *needed):
             if each.role in _PAIRED and each.section in _DIRECTIONS:

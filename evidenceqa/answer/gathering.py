@@ -6,23 +6,27 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial, reduce
+from heapq import nlargest
 from pathlib import Path
 from typing import Any
 
+from evidenceqa.answer.admitting import Progress
 from evidenceqa.answer.glance import Search
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
 from evidenceqa.records import Record
+from evidenceqa.screening.choosing import guess_size, survey
 from evidenceqa.sources.files import Records, Report, read
 from evidenceqa.sources.files.merging import merge
 from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.pubmed import PubMed, SearchResult
 from evidenceqa.sources.retrieval import search
 
-Progress = Callable[[str, int, int], object]
+Ranked = Callable[..., list[Record]]
 
 # A record's words are quick to weigh and reading it is slow, so many are weighed for each that is read.
-_SCREENED_PER_STUDY = 20
+_SCREENED_PER_STUDY, _FEWEST_SCREENED = 20, 1000
+_ENOUGH_WANTED, _FURTHER, _LARGEST = 200, 6, 30
 _FILES_NAMED = 4
 
 
@@ -63,7 +67,7 @@ def gather(
         gathered = Gathered(list(found), made)
     else:
         progress("Searching", 0, 1)
-        gathered = _gather_local(question, items, limit * _SCREENED_PER_STUDY, wanted)
+        gathered = _gather_local(question, items, max(_FEWEST_SCREENED, limit * _SCREENED_PER_STUDY), wanted)
     return reduce(_with_pubmed, searched.values(), gathered)
 
 
@@ -87,10 +91,8 @@ def _gather_local(
     libraries = tuple(_opened(item) for item in items if _is_library(item))
     rest = [item for item in items if not _is_library(item)]
     given, reports = _records_of(rest)
-    pool = [
-        *given,
-        *(r for library in libraries for r in _best(partial(library.search, question), most, wanted)),
-    ]
+    searched = [_best(question, partial(library.search, question), most, wanted) for library in libraries]
+    pool, cut = [*given, *(record for best, _ in searched for record in best)], any(c for _, c in searched)
     if len({record.paraphrase for record in pool}) > 1:
         raise EvidenceError(
             "The sample's digests cannot be mixed with real records. Choose one or the other."
@@ -101,7 +103,8 @@ def _gather_local(
     online = {record.pmid for item in rest if isinstance(item, SearchResult) for record in item}
     copies = len(pool) - len(records) if online else 0
     if given or len(libraries) > 1:
-        best = _best(partial(search, question, records), most, wanted)
+        best, more = _best(question, partial(search, question, records), most, wanted)
+        cut = cut or more
         # A small set is screened whole, so that each record is either used or listed with a reason.
         records = [*best, *(record for record in records if len(records) <= most or record.pmid in online)]
     for library in libraries if is_mixed else ():
@@ -121,7 +124,7 @@ def _gather_local(
         query=question.text,
         date=date.today().isoformat(),
         found=len(given) + sum(map(len, libraries)) - copies,
-        read=len(records),
+        cut=cut,
         warnings=tuple(dict.fromkeys(warnings)),
         checked=sample or (checked and bool(items)),
         paths=tuple(map(str, [*(path for report in reports for path in report.paths), *stores])),
@@ -129,15 +132,24 @@ def _gather_local(
     return Gathered(records, made, libraries)
 
 
-def _best(ranked: Callable[..., list[Record]], most: int, wanted: Callable[[Record], bool]) -> list[Record]:
-    """At most so many matches, from as far down the ranking as it takes to find ``wanted`` ones."""
+def _best(
+    question: Question, ranked: Ranked, most: int, wanted: Callable[[Record], bool]
+) -> tuple[list[Record], bool]:
+    """The best matches, and whether more lie beyond them.
+
+    It looks as far down the ranking as it takes to find ``wanted`` ones. Where even the last still match
+    well, it looks further for large studies.
+    """
     depth = most
-    while True:
-        found = ranked(limit=depth, rerank=False)
-        kept = list(filter(wanted, found))
-        if len(found) < depth or len(kept) * _SCREENED_PER_STUDY >= most * 4:
-            return list(dict.fromkeys([*kept, *found]))[:most]
-        depth *= 8
+    found = ranked(limit=depth, rerank=False)
+    while len(found) == depth and sum(map(wanted, found)) < _ENOUGH_WANTED:
+        found = ranked(limit=(depth := depth * _FURTHER), rerank=False)
+    best = list(dict.fromkeys([*filter(wanted, found), *found]))[:most]
+    cut = len(found) == depth and all(each.matches for each in survey(question, found[-10:]))
+    if cut:
+        later = filter(wanted, ranked(limit=depth * _FURTHER, rerank=False)[most:])
+        best += nlargest(_LARGEST, later, key=lambda record: guess_size(record) or 0)
+    return best, cut
 
 
 def _records_of(items: list[Any]) -> tuple[list[Record], list[Report]]:

@@ -23,7 +23,8 @@ _THIN, _LARGER_NAMED = 3, 3
 class Search:
     """Where the records came from. ``found`` is how many the source held or matched; ``date`` is ISO.
 
-    ``unread`` counts the records that matched and were not read.
+    ``unread`` counts the records that matched and were not read, and ``cut`` says that there are more than
+    were counted. ``other_years`` counts the matches that the filter on years kept from being read.
     ``translation`` is the query as PubMed understood it. ``checked`` says that the records' retraction status
     came from PubMed, and not only from a file.
     """
@@ -35,6 +36,8 @@ class Search:
     found: int = 0
     read: int = 0
     unread: int = 0
+    cut: bool = False
+    other_years: int = 0
     warnings: tuple[str, ...] = ()
     checked: bool = False
     paths: tuple[str, ...] = field(default=(), repr=False, compare=False)  # never exported
@@ -84,16 +87,27 @@ def larger_left_out(shown: Sequence[Card], absent: Iterable[Absent]) -> tuple[Ab
 
 
 def notices(
-    question: Question, search: Search, studies: Sequence[Card], shown: Sequence[Card], relevant: int
+    question: Question,
+    search: Search,
+    studies: Sequence[Card],
+    shown: Sequence[Card],
+    relevant: int,
+    kept: bool,
 ) -> Iterator[str]:
-    """What a reader must know so as not to read too much into the answer. ``relevant`` is unfiltered."""
+    """What a reader must know so as not to read too much into the answer.
+
+    ``relevant`` counts the studies before any filter, and ``kept`` says that unread records are at hand.
+    """
     if question.notice:
         yield question.notice
     yield from question.remarks
     yield from search.warnings
     if search.unread:
         more = _count(search.unread, "more matching record")
-        yield f"{more} {'was' if search.unread == 1 else 'were'} not read."
+        remedy = "" if kept else " Ask again with a higher limit to read on."
+        yield f"{'At least ' * search.cut}{more} {'was' if search.unread == 1 else 'were'} not read.{remedy}"
+    if search.other_years:
+        yield f"Outside the chosen years, and so not read: {_count(search.other_years, 'matching record')}."
     direct = [card for card in studies if card.direct]
     if not studies:
         if relevant:
@@ -102,7 +116,7 @@ def notices(
             yield "None of the records that were read is relevant. Read more, or widen the filters."
         elif question.unknown:
             yield "No record matches these words. Check the spelling, or try another name."
-        else:
+        elif not search.other_years:
             yield "Nothing relevant was found in this source. That does not show that no evidence exists."
         return
     if not shown:

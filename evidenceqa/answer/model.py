@@ -110,7 +110,16 @@ class Answer:
             evidence=describe_evidence(self.included),
             reading=f"{self.search.read:,} of {self.search.found:,} read",
             left_out=tuple(Counter(reason for _, reason in self.excluded).most_common()),
-            notices=tuple(notices(self.question, self.search, self.included, self.cards, len(self.studies))),
+            notices=tuple(
+                notices(
+                    self.question,
+                    self.search,
+                    self.included,
+                    self.cards,
+                    len(self.studies),
+                    bool(self.unread),
+                )
+            ),
             larger=larger_left_out(
                 self.cards, (each for each in self._absent() if self.settings.in_years(each.record))
             ),
@@ -229,7 +238,11 @@ class Answer:
             return ""
         if self.settings.designs and card.design not in self.settings.designs:
             return "not of the chosen designs"
-        return "" if self.settings.in_years(card.record) else "outside the chosen years"
+        return (
+            ""
+            if any(map(self.settings.in_years, (card.record, *card.reports)))
+            else "outside the chosen years"
+        )
 
     def _absent(self) -> Iterator[Absent]:
         """The studies that are not shown, though the user has not set them aside."""

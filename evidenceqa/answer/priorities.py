@@ -42,7 +42,7 @@ def priority(
         quote.detail == "within one arm"
     )
     worth -= 0.6 * _leans(quote) + 0.1 * bool(_PATTERNS.dangling.match(quote.text))
-    worth -= 0.25 * (bool(quote.findings) and all(finding.subgroup for finding in quote.findings))
+    worth -= 0.25 * quote.subgroup
     worth -= 0.01 * max(0, len(quote.text.split()) - _PLAIN_LENGTH)
     return max(worth, 0.05)
 

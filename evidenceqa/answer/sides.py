@@ -34,13 +34,25 @@ def asked_findings(question: Question, bearing: Bearing) -> Iterator[Finding]:
 
     A result that cannot be put down to it, as that of a combination cannot, has the verdict "unclear".
     """
-    own, beside = ({arm.name for arm in arms} for arms in (bearing.asked.arms, bearing.asked.beside))
+    asked = bearing.asked
+    own, additions = (
+        {arm.name for arm in asked.arms},
+        {(one.name, other.name) for one, other in asked.additions},
+    )
     for found in bearing.study.findings:
-        finding = found if found.arm in own else found.mirrored()
+        sides = [side for side in (found, found.mirrored()) if side.arm in own]
         # One member of an asked class against another says nothing of the class.
-        if finding.arm in own and (question.open or finding.comparator not in own):
-            credited = bearing.credited and (not beside or finding.comparator in beside)
-            yield finding if credited else replace(finding, verdict="unclear", non_inferior=False)
+        if len(sides) == 1 or (sides and question.open):
+            credited = asked.use != "added" or (sides[0].arm, sides[0].comparator) in additions
+            yield (
+                sides[0]
+                if bearing.credited and credited
+                else replace(sides[0], verdict="unclear", non_inferior=False)
+            )
+        elif not sides and bearing.credited:
+            # Where it was also given alone, that arm speaks for it. But a harm of adding it is not kept back.
+            sides = [found, found.mirrored()]
+            yield from (s for s in sides if (s.arm, s.comparator) in additions and s.verdict == "worse")
 
 
 def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> Side:

@@ -19,7 +19,9 @@ _MOST_DOSES = 4
 
 def describe(record: Record, reading: Reading, sentences: Sequence[Sentence]) -> Study:
     text = f"{record.title}\n{record.abstract}"
-    arms = tuple(_arm(text, arm) for arm in reading.arms)
+    shift = len(record.title) + 1
+    results = {(shift + (own := sentences[f.sentence]).start, shift + own.end) for f in reading.findings}
+    arms = tuple(_arm(text, arm, results) for arm in reading.arms)
     labels = [(label, arm.name) for arm in arms for label in arm.wordings if _is_label(label, arm)]
     return Study(
         record=record,
@@ -62,7 +64,7 @@ def _finding(text: str, found: ReadFinding, arms: Sequence[Arm], sentences: Sequ
     )
 
 
-def _arm(text: str, arm: ReadArm) -> Arm:
+def _arm(text: str, arm: ReadArm, results: set[Place]) -> Arm:
     name = _plain(text, arm.name)
     wordings = {words.lower(): words for words in (*(_closed(text, place) for place in arm.mentions), name)}
     doses = {re.sub(r"\W", "", dose.lower()): dose for place in arm.mentions for dose in _doses(text, place)}
@@ -73,7 +75,16 @@ def _arm(text: str, arm: ReadArm) -> Arm:
         if not any(other.startswith(key) for other in doses.keys() - {key})
     ]
     dose = ", ".join(distinct[:_MOST_DOSES]) if arm.kind == "active" else ""
-    return Arm(name=name, dose=dose, kind=cast(Kind, arm.kind), wordings=tuple(wordings.values()))
+    reported = (
+        _closed(text, at) for at in arm.mentions if any(start <= at[0] < end for start, end in results)
+    )
+    return Arm(
+        name=name,
+        dose=dose,
+        kind=cast(Kind, arm.kind),
+        wordings=tuple(wordings.values()),
+        reported_as=tuple(dict.fromkeys(reported)),
+    )
 
 
 def _doses(text: str, mention: Place) -> Iterator[str]:

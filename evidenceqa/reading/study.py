@@ -51,13 +51,14 @@ class Arm:
     """A treatment that the study reports on, or what it is compared with. A combination is one arm.
 
     ``dose`` is as printed, and empty where none is. ``wordings`` are all the record's names for the arm, such
-    as "MTX" and "group B".
+    as "MTX" and "group B", and ``reported_as`` those that its results are given under.
     """
 
     name: str
     dose: str = ""
     kind: Kind = "active"
     wordings: tuple[str, ...] = field(default=(), repr=False)
+    reported_as: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def control(self) -> bool:

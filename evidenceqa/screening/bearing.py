@@ -84,11 +84,12 @@ def find_bearing(question: Question, study: Study, *, chosen: bool = False, want
     off_point = (misfit == OTHER_CONDITION and not question.treatment) or (
         of_use < _NEARLY_NONE and not chosen
     )
-    facts = (
-        _NOT_ALONE.get(asked.use),
-        question.comparator and not compared and "not set against the asked comparator",
-        (asked.other_dose or rivals.other_dose) and "at another dose than the one asked about",
-    )
+    facts = {
+        _NOT_ALONE.get(asked.use, ""): asked.use in _NOT_ALONE,
+        "not set against the asked comparator": bool(question.comparator) and not compared,
+        "at another dose or by another route than was asked about": asked.other_regimen
+        or rivals.other_regimen,
+    }
     return Bearing(
         study,
         asked,
@@ -96,7 +97,7 @@ def find_bearing(question: Question, study: Study, *, chosen: bool = False, want
         left_out=unfit
         or _untested(question, study, asked)
         or off_point * (misfit if misfit == OTHER_CONDITION else BESIDE_THE_POINT),
-        indirect=misfit if misfit == OTHER_CONDITION else next(filter(None, facts), misfit),
+        indirect=misfit if misfit == OTHER_CONDITION else next(filter(facts.get, facts), misfit),
         credited=(wanted or misfit != OTHER_CONDITION) and asked.use not in ("in a combination", "stopped"),
         weight=worth(chance("answers", fit), study.design, study.size) + _mainness(study),
         fit=fit,
@@ -131,16 +132,23 @@ def _arms(question: Question, study: Study) -> tuple[Match, Match]:
     # Of "triptans against sumatriptan", the one drug has its own side, and the class keeps the rest.
     own = tuple(arm for arm in asked.arms if arm not in rivals.arms) or asked.arms
     rivals = replace(rivals, arms=tuple(arm for arm in rivals.arms if arm not in own))
+    # Aspirin against aspirin plus clopidogrel does not set one of them against the other.
+    if {asked.use, rivals.use} == {"added", "in every arm"}:
+        return asked, _NO_ARM
     compared = asked.use == "in every arm" and own and (question.open or rivals.arms)
     return replace(asked, arms=own, use="tested" if compared else asked.use), rivals
 
 
 def _set_against(study: Study, asked: Match, rivals: Match) -> bool:
-    """Whether the rivals are among the arms, and not the only ones that no finding compares."""
+    """Whether a finding compares the two, or they are both arms and no finding compares either with any."""
     own, other = ({arm.name for arm in match.arms} for match in (asked, rivals))
-    compared = {name for f in study.findings if f.comparator for name in (f.arm, f.comparator)}
-    apart = other.isdisjoint(compared) != own.isdisjoint(compared)
-    return bool(other) and not apart and rivals.use not in ("in a combination", "stopped")
+    pairs = [
+        {f.arm, f.comparator}
+        for f in study.findings
+        if f.comparator and {f.arm, f.comparator} & (own | other)
+    ]
+    compared = any(pair & own and pair & other for pair in pairs) or not pairs
+    return bool(other) and compared and rivals.use not in ("in a combination", "stopped")
 
 
 def _untested(question: Question, study: Study, asked: Match) -> str:

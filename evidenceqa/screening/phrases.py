@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from evidenceqa import terms
 from evidenceqa.patterns import Patterns
+from evidenceqa.reading.names import contrast, covers, word_stem
 from evidenceqa.terms.words import WORD
 from evidenceqa.text.stems import stem
 
 Place = tuple[int, int]
 
 _PATTERNS = Patterns("screening", ignore_case=True)
-_covers = lru_cache(maxsize=1 << 14)(terms.covers)
 _NEAR = 45  # characters between the words of one name: "blue and red light"
 _NAMED_KINDS = ("disease", "drug", "procedure", "chemical", "test", "function", "organism")
 
@@ -39,11 +39,6 @@ class Sought:
 
     def __bool__(self) -> bool:
         return bool(self.options)
-
-    @property
-    def concepts(self) -> set[str]:
-        """The usual names of the known things in it."""
-        return {element.concept for option in self.options for element in option if element.concept}
 
     def places(self, text: str) -> list[Place]:
         """Where the text names it, by any name, narrower kind or abbreviation, in order."""
@@ -72,8 +67,7 @@ class Sought:
         denied = (stem(word.lower()) for word in re.findall(r"(?i)\bnon-?(\w{4,})", self.phrase))
         if any(word in written and "non" not in written for word in denied):
             return True
-        pairs = (map(stem, pair.split()) for pair in _PATTERNS.source("opposites").split("|"))
-        return any(own in asked and own not in written and other in written for own, other in pairs)
+        return contrast(asked, written)
 
     def _spelled_out(self, text: str) -> list[Place]:
         found = []
@@ -135,10 +129,8 @@ def _telling(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
-    if _PATTERNS.ending.fullmatch(word):
-        return "stop"
     # "asthmatic", "dietary" and "surgical" should meet "asthma", "diet" and "surgery".
-    return re.sub(r"(?<=ma)t$|(?<=diet)ari$|(?<=surg)(?:ic|eri)$", "", stem(terms.fold(word)))
+    return re.sub(r"(?<=ma)t$|(?<=diet)ari$|(?<=surg)(?:ic|eri)$", "", word_stem(word.lower()))
 
 
 @lru_cache(maxsize=2048)
@@ -162,13 +154,13 @@ def _places(element: _Element, text: str) -> list[Place]:
     if element.concept:
         known = terms.find_terms(text)
         # The words of one drug may lie within the name of another: "calcium" in "calcium channel blocker".
-        others = [t for t in known if t.kind == "drug" and not _covers(element.concept, t.concept)]
+        others = [t for t in known if t.kind == "drug" and not covers(element.concept, t.concept)]
         found = [
             (a, b)
             for a, b in found
             if not any(t.start <= a and b <= t.end and b - a < t.end - t.start for t in others)
         ]
-        found += [(term.start, term.end) for term in known if _covers(element.concept, term.concept)]
+        found += [(term.start, term.end) for term in known if covers(element.concept, term.concept)]
     return sorted(set(found))
 
 
@@ -210,7 +202,7 @@ def _kinship(element: _Element, text: str) -> float:
             name = text[term.start : term.end]
             if len(element.stems) > 1 and _telling(name)[-1:] == element.stems[-1:]:
                 return 0.5
-            if _covers(term.concept, element.concept) and not _PATTERNS.catch_all.search(term.concept):
+            if covers(term.concept, element.concept) and not _PATTERNS.catch_all.search(term.concept):
                 return 0.5
     return 0.0
 

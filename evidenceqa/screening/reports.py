@@ -18,6 +18,7 @@ _TRIAL_NAME = re.compile(
     rf"(?i:study|trial)(?:[\w -]{{0,40}} \(|, )({_ACRONYM})\)"
     rf"|\b({_ACRONYM})\)? (?i:study|trial|investigators|(?:[a-z]+ ){{0,3}}sub-?study)\b"
 )
+_SUBSTUDY = re.compile("sub-?study")
 _THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
 
 
@@ -69,7 +70,9 @@ def _one_study(one: _Marks, other: _Marks) -> bool:
     overlap = shared / max(1, min(len(one.figures), len(other.figures)))
     same_size = one.size > 0 and one.size == other.size
     # A trial's later papers have other authors and figures, but keep its name or its very size.
-    marked = one.names & other.names or (same_size and one.size > 500 and one.size % 10)
+    # A sponsor's or a country's initials look like a name too, so a name needs a second sign.
+    second_sign = same_size or one.families & other.families or _SUBSTUDY.search(f"{one.title} {other.title}")
+    marked = (one.names & other.names and second_sign) or (same_size and one.size > 500 and one.size % 10)
     if marked and not one.review and one.treatments & other.treatments:
         return True
     colleagues = count_shared(one.authors, other.authors) if one.families & other.families else 0
@@ -109,5 +112,10 @@ def _marks(study: Study) -> _Marks:
 def _trial_names(record: Record) -> Iterator[str]:
     """The acronyms that a title or a group author gives as the trial's own, such as "MERIT-HF"."""
     for found in _TRIAL_NAME.finditer("; ".join((record.title, *record.authors))):
-        if not lookup(name := found[1] or found[2]) and name != "RCT":
+        if (
+            not lookup(name := found[1] or found[2])
+            and len(name.strip("IV")) > 2
+            and name != "RCT"
+            and not record.title.isupper()
+        ):
             yield name.replace(" ", "-")

@@ -42,6 +42,10 @@ def graded_pairs() -> Iterator[Graded]:
     for text, own in grades.items():
         if not (question := read_question(text)).notice:
             yield question, {pool[pmid]: grade for pmid, grade in own.items() if pmid in pool}
+    written: defaultdict[str, dict[Record, int]] = defaultdict(dict)
+    for line in read_label_lines("answers-written"):
+        written[line["question"]][Record(title=line["title"], abstract=line["abstract"])] = line["grade"]
+    yield from ((read_question(text), own) for text, own in written.items())
 
 
 def fit_models(pairs: Sequence[Graded]) -> dict[str, Features]:

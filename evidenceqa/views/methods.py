@@ -10,14 +10,14 @@ def describe_methods(answer: Answer) -> str:
     """How the answer was made, with what the user changed, in words fit for a report."""
     search, settings, page = answer.search, answer.settings, Page(answer)
     ceiling = f"{settings.ratio:.0%} of their sentences" if settings.ratio else f"{settings.words:,} words"
-    method = "the method of Niu, Zhu and Hirst" if answer.method == "paper" else "its default models"
+    method = " by the method of Niu, Zhu and Hirst" * (answer.method == "paper")
     sentences = [
         f"On {search.date}, {search.source} {'were' if search.source.endswith('given') else 'was'} searched "
-        f"for “{search.query}”, and {search.read:,} of {counted(search.found, 'record')} were screened "
-        "automatically by title and abstract.",
+        f"for “{search.query}”, and {search.read:,} of {counted(search.found, 'record')} were read "
+        "automatically, by title and abstract.",
         f"That left {counted(len(answer.included), 'study', 'studies')}; "
         f"{counted(len(answer.excluded), 'record was', 'records were')} excluded, each with a reason.",
-        f"evidenceqa {__version__}, with {method}, labelled the studies' sentences and chose "
+        f"evidenceqa {__version__} read the studies' findings and{method} chose "
         f"{counted(len(answer.sentences), 'quote')} from {counted(len(answer.cards), 'study', 'studies')}, "
         f"within a ceiling of {ceiling}.",
         page.filters,

@@ -66,6 +66,7 @@ def remarks(quote: Quote) -> list[str]:
     roles = {"conclusion": "conclusion", "main result": "main result", "limits": "on the evidence"}
     said = [
         roles.get(quote.role),
+        quote.subgroup and "subgroup or post hoc",
         quote.set_by == "user" and "label set by the user",
         quote.pinned and "pinned",
     ]

@@ -165,3 +165,29 @@ def test_a_study_is_not_shown_without_its_result_on_the_asked_outcome():
             quote.text for quote in eq.ask("Does zorblax cause stroke?", record, words=words).sentences
         )
         assert "Stroke" in shown or "Ulcers" not in shown
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        (
+            HELPED,
+            "CONCLUSIONS: In these adults, zorblax reduced pain but significantly increased mortality.",
+        ),
+        (
+            "The primary outcome, pain at four weeks, did not differ between zorblax and placebo.",
+            "In a subgroup of women, zorblax reduced pain.",
+        ),
+    ],
+)
+def test_good_news_never_stands_without_the_study_s_warning_or_its_main_result(results):
+    answer = eq.ask(GOUT, trial(*results))
+    assert len(answer.sentences) == 2
+    assert all(claims(answer.with_length(words)) != ["Better than placebo"] for words in range(1, 40))
+
+
+def test_a_later_report_s_other_harm_is_shown():
+    harms = ("Nausea", "Fatal intracranial bleeding")
+    results = (f"{harm} was more common with zorblax than with placebo (P = 0.01)." for harm in harms)
+    answer = eq.ask(GOUT, [trial(result, registry_ids=("NCT00000001",)) for result in results])
+    assert (len(answer.cards), sum(quote.harms for quote in answer.sentences)) == (1, 2)

@@ -289,3 +289,32 @@ def test_findings_are_all_there_whatever_the_length_and_follow_the_included_stud
     answer = eq.ask(GOUT, [helped, retracted], words=1)
     assert (answer.sentences, [f.verdict for f in answer.findings]) == ([], ["better"])
     assert [f.verdict for f in answer.restore("2").drop("1").findings] == ["worse"]
+
+
+def test_a_harm_of_adding_the_treatment_is_kept_where_it_was_also_given_alone():
+    record = trial(
+        "Pain was lower with aspirin alone than with placebo.",
+        "Bleeding was more common with aspirin plus clopidogrel than with clopidogrel alone (P = 0.01).",
+        arms="aspirin alone, clopidogrel alone, aspirin plus clopidogrel, or placebo",
+    )
+    findings = eq.ask("Does aspirin help gout?", record).findings
+    assert [(f.verdict, f.comparator) for f in findings] == [
+        ("better", "placebo"),
+        ("worse", "clopidogrel alone"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arms", "result"),
+    [
+        ("aspirin, warfarin or placebo", "Aspirin and warfarin each reduced pain compared with placebo."),
+        (
+            "aspirin alone or aspirin plus warfarin",
+            "Pain was lower with aspirin plus warfarin than with aspirin alone.",
+        ),
+    ],
+)
+def test_a_trial_that_does_not_compare_the_two_drugs_is_never_direct_for_them(arms, result):
+    for one, other in (("aspirin", "warfarin"), ("warfarin", "aspirin")):
+        answer = eq.ask(GOUT, trial(result, arms=arms), treatment=one, comparator=other)
+        assert [card for card in answer.studies if card.direct] == []

@@ -117,7 +117,8 @@ def test_swapping_the_two_drugs_gives_the_same_direct_studies():
 @pytest.mark.parametrize(
     ("second", "size", "cards"),
     [
-        ("Quality of life in the GRAND-HF study", 300, 1),
+        ("Quality of life: a GRAND-HF substudy", 300, 1),
+        ("Quality of life in another GRAND-HF study", 300, 2),
         ("Hospital admissions with carvedilol", 3991, 1),
         ("Carvedilol in the GRAND-HF II trial", 300, 2),
         ("Hospital admissions with carvedilol", 3000, 2),
@@ -132,3 +133,16 @@ def test_reports_that_share_a_trial_s_name_or_its_very_size_are_one_study(second
     first = report("The Great Randomised Trial in Heart Failure (GRAND-HF)", "Deaths", 3991, "Author AB")
     records = [first, report(second, "Admissions", size, "Writer C")]
     assert len(eq.ask("Does carvedilol help heart failure?", records).studies) == cards
+
+
+def test_a_large_trial_is_read_even_past_a_thousand_better_matches():
+    large = trial(HARMED, size=40_001, title="The GRAND trial")
+    small = [trial(HELPED, size=20 + n % 50, title=f"Zorblax for gout, clinic {n}") for n in range(1100)]
+    answer = eq.ask(GOUT, [*small, large], limit=2)
+    assert records_of(answer)[0] == large
+    assert any(notice.startswith("At least 1,0") for notice in answer.glance.notices)
+
+
+def test_matches_in_other_years_are_counted_and_are_no_lack_of_evidence():
+    notices = eq.ask(GOUT, small_trials(30, year=1999), years=(2020, None), limit=2).glance.notices
+    assert notices[-1] == "Outside the chosen years, and so not read: 30 matching records."

@@ -12,7 +12,9 @@ def study_of(arms, design="randomised trial", glossary=()):
     made = []
     for kind, _, wordings in (arm.rpartition(":") for arm in arms.split("; ")):
         names = tuple(wordings.split("|"))
-        made.append(Arm(name=names[0], wordings=names, kind=KINDS.get(kind, "active")))
+        made.append(
+            Arm(name=names[0], wordings=names, reported_as=names[-1:], kind=KINDS.get(kind, "active"))
+        )
     return Study(record=eq.Record(), design=design, arms=tuple(made), glossary=glossary)
 
 
@@ -39,6 +41,23 @@ def study_of(arms, design="randomised trial", glossary=()):
         ("statins", "W:stopping statins; U:usual care", "stopped", ["stopping statins"]),
         ("aspirin", "aspirin; aspirin plus warfarin", "in every arm", ["aspirin"]),
         ("statins", "atorvastatin; pravastatin", "in every arm", ["atorvastatin", "pravastatin"]),
+        ("aspirin", "aspirin|aspirin plus warfarin; P:placebo", "in a combination", ["aspirin"]),
+        (
+            "infliximab",
+            "infliximab plus methotrexate|infliximab; P:placebo",
+            "tested",
+            ["infliximab plus methotrexate"],
+        ),
+        ("valsartan", "sacubitril/valsartan; enalapril", "in a combination", ["sacubitril/valsartan"]),
+        ("steroids", "early steroid withdrawal; U:usual care", "stopped", ["early steroid withdrawal"]),
+        ("salt restriction", "salt restriction; U:usual diet", "tested", ["salt restriction"]),
+        ("salt", "salt restriction; U:usual diet", "in no arm", []),
+        ("testosterone", "testosterone suppression; P:placebo", "in no arm", []),
+        ("aldosterone", "aldosterone antagonist; P:placebo", "in no arm", []),
+        ("opioids", "opioid-sparing analgesia; U:usual care", "in no arm", []),
+        ("interleukin-6", "anti-interleukin-6 antibody; P:placebo", "in no arm", []),
+        ("low-fat diet", "high-fat diet; U:usual care", "in no arm", []),
+        ("laparoscopic hernia repair", "open hernia repair; U:watchful waiting", "in no arm", []),
         ("atenolol", "beta-blockers; P:placebo", "in no arm", []),
         ("omeprazole", "esomeprazole; lansoprazole", "in no arm", []),
         ("calcium", "calcium channel blockers; P:placebo", "in no arm", []),
@@ -57,7 +76,18 @@ def test_the_study_s_own_abbreviations_are_spelled_out():
     assert [len(match_arms(name, study).arms) for name in ("phototherapy", "physical therapy")] == [1, 0]
 
 
-@pytest.mark.parametrize(("asked", "other"), [("sumatriptan 100 mg", True), ("sumatriptan 50 mg", False)])
-def test_another_dose_is_named(asked, other):
-    study = Study(record=eq.Record(), arms=(Arm(name="sumatriptan", dose="25 or 50 mg"), Arm(name="aspirin")))
-    assert match_arms(asked, study).other_dose is other
+@pytest.mark.parametrize(
+    ("asked", "other"),
+    [
+        ("sumatriptan 100 mg", True),
+        ("sumatriptan 50 mg", False),
+        ("sumatriptan 0.05 g", False),
+        ("sumatriptan 50 g", True),
+        ("subcutaneous sumatriptan", True),
+    ],
+)
+def test_another_regimen_is_named(asked, other):
+    study = Study(
+        record=eq.Record(), arms=(Arm(name="oral sumatriptan", dose="25 or 50 mg"), Arm(name="aspirin"))
+    )
+    assert match_arms(asked, study).other_regimen is other
