@@ -2,6 +2,7 @@
 
 import csv
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ def read_label_lines(name: str) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
+@cache
 def fetch_rows(name: str) -> list[dict[str, str]]:
     """The rows of a third party's CSV file."""
     return _rows(fetch_file(name), ",")
