@@ -80,7 +80,15 @@ def _with_report(card: Card, report: Card) -> Card:
         plain = quote.section not in ("context", "direction unclear")
         return bool(_harms(quote) - warned) or (plain and (quote.section, quote.on_outcome) not in seen)
 
-    quotes = (quote if is_new(quote) else replace(quote, priority=0.0) for quote in report.quotes)
+    # What a side analysis calls its main result is not the study's.
+    quotes = (
+        replace(
+            quote,
+            priority=round(0.8 * quote.priority * is_new(quote), 3),
+            role="result" if quote.role == "main result" else quote.role,
+        )
+        for quote in report.quotes
+    )
     counted = (
         f"{len(card.reports) + 1} papers report this one study.",
         f"{len(card.reports) + 2} papers report this one study.",

@@ -7,6 +7,7 @@ import docx
 import pytest
 from eutils_server import Reply
 from made_answers import DESIGN, DOLLARS, HARM, SCRIPT, TRIAL_QUESTION, medline, trial_record, whole_answer
+from made_up_studies import trial
 from workbench_server import Lab, new_page
 
 import evidenceqa as eq
@@ -164,3 +165,25 @@ def test_a_search_can_fail_be_cancelled_and_then_succeed(opened, panel, pubmed):
     expect(panel.locator("article").first).to_contain_text("PMID 501")
     expect(panel).to_contain_text("National Library of Medicine")
     assert "sumatriptan[ti]" in [request.get("term") for request in pubmed.requests]
+
+
+def test_a_larger_study_is_named_and_brought_back_and_more_is_read(panel):
+    helped = "Pain was lower with aspirin than with placebo."
+    small = [
+        trial(helped, arms="aspirin or placebo", size=20 + n, title="Aspirin for gout") for n in range(6)
+    ]
+    large = trial(
+        "Pain was lower with naproxen than with placebo.",
+        arms="naproxen or placebo",
+        size=5000,
+        title="Naproxen for gout in people who take aspirin",
+    )
+    saved = export(eq.ask("Does aspirin help gout?", [*small, large], limit=3), "saved.json")
+    upload(panel, "Open a saved answer", "saved.json", saved)
+    expect(panel.locator(".eq-notes")).to_contain_text("4 more matching records were not read.")
+    press(panel, "Read more records")
+    expect(panel.locator(".eq-evidence")).to_contain_text("6 randomised trials")
+    expect(panel.locator(".eq-larger")).to_contain_text("about 5,000 participants")
+    panel.locator(".eq-larger").get_by_role("button", name="Bring back").click()
+    expect(panel.locator("article").last).to_contain_text("Brought back by the user")
+    expect(panel.locator(".eq-larger")).to_have_count(0)

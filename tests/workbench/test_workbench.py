@@ -1,8 +1,10 @@
+import json
 import threading
 
 import pytest
 from eutils_server import EUtilities, Reply
 from made_answers import CONCLUSION, DESIGN, TRIAL_QUESTION, medline, trial_record, whole_answer
+from made_up_studies import trial
 
 import evidenceqa as eq
 from evidenceqa.exports import export
@@ -213,3 +215,25 @@ def test_a_handlers_own_fault_is_shown_too():
     status.guard(lambda: 1 / 0, on_failure=lambda: cleared.append(True))("a click")
     assert "ZeroDivisionError" in status.message.value
     assert cleared == [True]
+
+
+def test_the_first_studies_show_while_the_rest_are_read_and_go_when_that_is_cancelled(bench, tmp_path):
+    result = "Pain was lower with aspirin than with placebo."
+    records = [
+        trial(result, arms="aspirin or placebo", size=n, title=f"Aspirin for gout {n}") for n in range(20, 40)
+    ]
+    (tmp_path / "trials.jsonl").write_text("\n".join(json.dumps(record.to_dict()) for record in records))
+    pages = []
+
+    def cancel_once_shown(change):
+        pages.append(change["new"])
+        if "still being read" in change["new"]:
+            bench.status.cancel_button.click()
+
+    bench.sheet.observe(cancel_once_shown, "page")
+    bench.source.path.value = str(tmp_path / "trials.jsonl")
+    bench.question.value, bench.source.choice.value = "Does aspirin help gout?", "Files"
+    bench.ask_button.click()
+    bench.status.wait()
+    assert any("12 randomised trials" in page and "still being read" in page for page in pages)
+    assert (bench.answer, bench.sheet.page) == (None, "")

@@ -64,6 +64,7 @@ def distil(lessons: Lessons, chance: random.Random) -> Checkpoint:
     classed = [lesson for lesson in lessons.others if lesson.classes]
     fit(teacher, epochs(classed, 1500, 8000), chance, rate=7e-5, tokens=12_000)
     taught = [teach(teacher, lesson) for lesson in lessons.others]
+    # The two base models share a tokenizer, so the teacher's spans hold for the student.
     student = pretrained(STUDENT, texts, _WHOLE_TEXT_LAYERS)
     fit(student, epochs(taught, 13_000, 11_000), chance, rate=1.6e-4, tokens=18_000)
     return student
