@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 
 from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, listed, record_key
-from evidenceqa.answer.priorities import priority, weighs_evidence
+from evidenceqa.answer.priorities import grades_evidence, priority, weighs_evidence
 from evidenceqa.answer.sides import Side, asked_findings, take_side
 from evidenceqa.question import Question
 from evidenceqa.reading.parts import sentence_parts
@@ -99,6 +99,8 @@ def _without_findings(
         or not of_it
         or (placed and asked)
     ):
+        return Side("context")
+    if grades_evidence(sentence):
         return Side("context")
     return Side("side effects", "listed") if sentence.adverse else Side("direction unclear")
 

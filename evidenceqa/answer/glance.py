@@ -114,9 +114,11 @@ def notices(
             yield f"The filters and edits leave out every relevant study ({relevant:,})."
         elif search.unread:
             yield "None of the records that were read is relevant. Read more, or widen the filters."
+        elif search.other_years:
+            return
         elif question.unknown:
             yield "No record matches these words. Check the spelling, or try another name."
-        elif not search.other_years:
+        else:
             yield "Nothing relevant was found in this source. That does not show that no evidence exists."
         return
     if not shown:

@@ -3,6 +3,7 @@
 from evidenceqa.answer.card import Quote
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
+from evidenceqa.reading.sentence import Sentence
 
 _PATTERNS = Patterns("quotes", ignore_case=True)
 _ROLES = {"main result": 0.45, "conclusion": 0.35, "result": 0.2, "side effects": 0.1}
@@ -50,7 +51,11 @@ def priority(
 def weighs_evidence(quote: Quote) -> bool:
     """Whether it says that the evidence is lacking, or how good it is, and does not only call for more."""
     lacking = any(finding.verdict == "evidence lacking" for finding in quote.findings)
-    return lacking or (quote.part != "methods" and bool(_PATTERNS.quality.search(quote.text)))
+    return lacking or grades_evidence(quote)
+
+
+def grades_evidence(sentence: Sentence) -> bool:
+    return sentence.part != "methods" and bool(_PATTERNS.quality.search(sentence.text))
 
 
 def _leans(quote: Quote) -> bool:

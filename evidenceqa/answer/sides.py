@@ -67,10 +67,14 @@ def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> 
     warnings = [f for f in findings if f not in deciding and f.guess in ("worse", "worsened")]
     if warnings and verdict not in ("worse", "worsened"):
         verdict, deciding = "mixed", [*deciding, *warnings]
+    # A verdict against one comparator does not speak for another, against which the reader abstained.
+    if any(f.verdict == "unclear" and f.comparator not in {d.comparator for d in deciding} for f in findings):
+        verdict = "mixed"
     # Vomiting is no side effect in a question on what stops vomiting.
     if all(finding.adverse and not target.reported(finding.outcome) for finding in deciding):
         return Side("side effects", _SIDE_EFFECTS.get(verdict, "listed"), deciding)
-    if verdict == "evidence lacking":
+    # A review then lacks studies, but a trial has a result.
+    if verdict == "evidence lacking" and study.review:
         return Side("context", "", deciding)
     if verdicts <= {*WITHIN_ONE_ARM}:
         # A change within one arm never speaks for a controlled trial.

@@ -16,6 +16,7 @@ from evidenceqa.terms.spelling import Mend, find_misspellings, nearest_terms, un
 from evidenceqa.terms.words import name_key
 
 LONGEST = 2000
+_BRIEF = 80  # characters
 _PATTERNS = Patterns("common", ignore_case=True)
 _TWO_LETTERS = re.compile(r"(?<![\w'’/-])(?<!\d )[a-z]{2}(?![\w'’/-])")
 _KINDS: dict[str, Kind] = {
@@ -90,6 +91,7 @@ def _read(typed: str) -> Question:
     mends = sorted([*find_misspellings(typed), *(Mend(*word.span(), word[0].upper()) for word in short)])
     text = _mended(typed, mends)
     marks, chances = mark_parts(text)
+    marks = _with_unknown_treatment(text, marks)
     parts = {name: _joined(text, [mark for mark in marks if mark.part == name]) for name in PARTS}
     capitals = {part: part.upper() for part in parts.values() if _is_abbreviation_in_lower_case(part)}
     parts = {name: capitals.get(part, part) for name, part in parts.items()}
@@ -108,6 +110,14 @@ def _read(typed: str) -> Question:
         corrections=(*{typed[start:end]: meant for start, end, meant in mends}.items(), *capitals.items()),
         **cast(dict[str, Any], parts),
     )
+
+
+def _with_unknown_treatment(text: str, marks: list[Mark]) -> list[Mark]:
+    """Where none is marked, a lone unknown word is taken for the treatment, and not passed over."""
+    loose = [word for word in unknown_words(text) if not any(m.start <= word.start() < m.end for m in marks)]
+    if len(loose) != 1 or len(text) > _BRIEF or any(mark.part == "treatment" for mark in marks):
+        return marks
+    return sorted([*marks, Mark("treatment", *loose[0].span(), 0.5)], key=lambda mark: mark.start)
 
 
 def _mended(text: str, mends: list[Mend]) -> str:

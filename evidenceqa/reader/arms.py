@@ -1,13 +1,19 @@
 """Gathering the mentions of treatments into arms."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from evidenceqa import terms
+from evidenceqa.locations import word_list
 from evidenceqa.reader.network import KINDS, MOST_ARMS, Array
 from evidenceqa.reader.tokens import Place, Tokens
+from evidenceqa.text.stems import stem
+
+_STOPPING = frozenset(map(stem, word_list("stopping")))
+_DENIED = re.compile(r"\b(?:non[- ]|no |without )(\w+)")
 
 
 class Cluster(NamedTuple):
@@ -29,13 +35,14 @@ class Cluster(NamedTuple):
 def cluster_mentions(
     tokens: Tokens, mentions: Sequence[Place], sure: Sequence[float], kinds: Array, same: Array, alike: Array
 ) -> list[Cluster]:
-    """Average linkage from the mentions in the same words, which never joins different drugs."""
+    """Average linkage from the mentions in the same words, which never joins different or denied things."""
     if not mentions:
         return []
     drugs = _drugs(tokens, mentions)
     groups = [list(group) for group in dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in alike)]
     held = [1.0] * len(groups)
     barred = np.array([[_differ(drugs[a[0]], drugs[b[0]]) for b in groups] for a in groups])
+    barred |= _denials([tokens.words(*mentions[group[0]]).lower() for group in groups])
     while True:
         shares = np.array([np.bincount(group, minlength=len(mentions)) / len(group) for group in groups])
         links = shares @ same @ shares.T
@@ -73,6 +80,21 @@ def _drugs(tokens: Tokens, mentions: Sequence[Place]) -> list[frozenset[str]]:
     ]
     spans = (tokens.span(*mention) for mention in mentions)
     return [frozenset(t.concept for t in known if start <= t.start and t.end <= end) for start, end in spans]
+
+
+def _denials(wordings: Sequence[str]) -> Array:
+    """For each two wordings, whether one stops or denies the other, as "non-statin therapy" does."""
+    denied = [set(_DENIED.findall(wording)) for wording in wordings]
+    named = [set(re.findall(r"\w+", _DENIED.sub("", wording))) for wording in wordings]
+    denies = np.array([[not own.isdisjoint(words) for words in named] for own in denied])
+    stopped = np.array([any(stem(word) in _STOPPING for word in words) for words in named])
+    # "Avoiding aspirin" is no wording of the arm "aspirin".
+    bare = (
+        np.array([[bool(words) and words < own for words in named] for own in named])
+        & stopped[:, None]
+        & ~stopped
+    )
+    return denies | denies.T | bare | bare.T
 
 
 def _differ(drugs: frozenset[str], others: frozenset[str]) -> bool:

@@ -31,7 +31,12 @@ class Calibration:
     harm_doubt: float
 
     def needed(self, claim: Claim) -> float:
-        """Most is asked where a treatment would be shown as better, as one of two active arms always is."""
+        """Most is asked where a treatment would be shown as better, as one of two active arms always is.
+
+        Non-inferiority is such a claim too, and a failure to show it is worded much like a success.
+        """
+        if claim.guess == SAME and claim.flag("n") > 0.5:
+            return self.least["non-inferior"]
         harm = claim.controlled and claim.guess == "worse"
         return self.least["no difference" if claim.guess == SAME else "worse" if harm else "better"]
 

@@ -2,9 +2,10 @@
 
 from evidenceqa.reader.claims import DIFFERENCES, SAME, Claim
 from evidenceqa.reader.figures import effect_of, is_percent, level_by_figures
+from evidenceqa.reader.network import CLASSES
 from evidenceqa.text.effects import RATIOS
 
-_NO_OUTCOME = 0.9
+_NO_OUTCOME, _HARM = 0.9, 0.3
 _CONTRASTS = (*RATIOS, "MD", "SMD", "RD", "RRR", "RRI")
 
 
@@ -35,6 +36,15 @@ def contradiction(claim: Claim) -> str:
     if shares and {claim.level, level_by_figures(claim)} == {"higher", "lower"}:
         return "its figures point the other way"
     return ""
+
+
+def may_hide_harm(claim: Claim, claims: list[Claim]) -> bool:
+    """Whether it is a benefit, in a sentence that may well report a harm that no other claim explains."""
+    warned = any(
+        other.sentence == claim.sentence and other.guess in ("worse", "worsened") for other in claims
+    )
+    negative = claim.classes[CLASSES.index("negative")]
+    return claim.controlled and claim.guess == "better" and negative > _HARM and not warned
 
 
 def figures_in_doubt(claim: Claim, claims: list[Claim]) -> bool:

@@ -17,6 +17,7 @@ Signs = dict[str, float]
 DIFFERENCES = ("better", "worse")
 SAME = "no clear difference"
 SIDES = (*DIFFERENCES, SAME)
+_SIGNS = {"better": 1, "worse": -1}
 _POSSIBLE = 0.3
 _SIGNIFICANT = (
     Says.SIGNIFICANT,
@@ -127,13 +128,16 @@ def claim_signs(claim: Claim, claims: list[Claim]) -> Signs:
     in_sentence = [other for other in claims if other.sentence == claim.sentence]
     # The same claim of another outcome in the sentence, or of any outcome elsewhere, bears this one out.
     echoes = [c for c in claims if c is not claim and c.arms == claim.arms and c.guess == claim.guess]
+    rivals = [c for c in claims if c is not claim and {*c.arms} == {*claim.arms} and c.guess in DIFFERENCES]
     significant, not_significant = _tests(claim, in_sentence)
     design = net.softmax(decoded.whole[net.DESIGN])
     named = sum(first_mention(decoded, arm, claim.sentence) is not None for arm in claim.arms)
     return {
         "verdict": log_odds(claim.probability),
+        "verdict, unclipped": log_odds(claim.probability, 1e-7),
         "verdict, plainly": claim.probability,
-        "opposite": 0 if same else log_odds(claim.shares[1 + (claim.guess == "better")]) + 7,
+        "opposite": 0 if same else log_odds(claim.shares[1 + (claim.guess == "better")], 1e-7) + 14,
+        "no better side": 0 if same else log_odds(claim.shares[net.BETWEEN.index("differs")], 1e-7) + 14,
         "mixed": log_odds(claim.shares[-1]),
         "no difference": same,
         "worse than a control": claim.controlled and claim.guess == "worse",
@@ -142,6 +146,7 @@ def claim_signs(claim: Claim, claims: list[Claim]) -> Signs:
         "sentence is mixed": log_odds(net.logistic(decoded.classes[claim.sentence, net.MIXED])),
         "sentence agrees": neutral if same else positive + negative,
         "sentence disagrees": claim.controlled * {"better": negative, "worse": positive}.get(claim.guess, 0),
+        "sentence's side": log_odds(positive / (positive + negative + 1e-9)) * _SIGNS.get(claim.guess, 0),
         "controlled": claim.controlled,
         "unnamed comparator": claim.other == 0,
         "arms named": named,
@@ -151,6 +156,9 @@ def claim_signs(claim: Claim, claims: list[Claim]) -> Signs:
         "claims of the sentence": math.log(len(in_sentence)),
         "echoed in the sentence": any(other.sentence == claim.sentence for other in echoes),
         "echoed elsewhere": any(other.sentence != claim.sentence for other in echoes),
+        "gainsaid": sum(_winner(other) != _winner(claim) for other in rivals)
+        / (1 + len(rivals))
+        * (not same),
         "arm tagged": log_odds(min(arm.tagged for arm in arms)),
         "arm held": log_odds(min(arm.held for arm in arms)),
         "arm near another": log_odds(max(arm.nearest for arm in arms)),
@@ -168,6 +176,10 @@ def claim_signs(claim: Claim, claims: list[Claim]) -> Signs:
     }
 
 
+def _winner(claim: Claim) -> int | None:
+    return claim.arm if claim.guess == "better" else claim.other
+
+
 def _tests(claim: Claim, in_sentence: list[Claim]) -> Iterator[bool]:
     """Whether a significant test, and whether one that is not, stands between this outcome and the next."""
     tokens, start = claim.decoded.tokens, claim.outcome.span[0]
@@ -176,6 +188,6 @@ def _tests(claim: Claim, in_sentence: list[Claim]) -> Iterator[bool]:
     return (bool(np.isin(says, kinds).any()) for kinds in (_SIGNIFICANT, _NOT_SIGNIFICANT))
 
 
-def log_odds(probability: float) -> float:
-    kept = min(max(float(probability), 0.001), 0.999)
+def log_odds(probability: float, least: float = 0.001) -> float:
+    kept = min(max(float(probability), least), 1 - least)
     return math.log(kept / (1 - kept))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from evidenceqa.reader import network as net
 from evidenceqa.reader.calibration import Calibration, chance
-from evidenceqa.reader.checks import contradiction, figures_in_doubt, is_background
+from evidenceqa.reader.checks import contradiction, figures_in_doubt, is_background, may_hide_harm
 from evidenceqa.reader.claims import SIDES, Claim, claim_signs, list_claims
 from evidenceqa.reader.decoding import Decoded
 from evidenceqa.reader.figures import effect_of, figure_signs, point_at_figures, printed
@@ -98,7 +98,9 @@ def _findings(claims: list[Claim], arms: list[int], calibration: Calibration) ->
         if claim.arm not in arms or likely < (_WORTH_NAMING if claim.guess in SIDES else _LIKELY):
             continue
         contradicted = bool(contradiction(claim))
-        shown = not contradicted and (claim.guess not in SIDES or likely >= calibration.needed(claim))
+        shown = not (contradicted or may_hide_harm(claim, claims)) and (
+            claim.guess not in SIDES or likely >= calibration.needed(claim)
+        )
         figures = {
             arm: printed(tokens, token)
             for arm, token in claim.figures.items()

@@ -119,10 +119,7 @@ def _outcome(question: Question, study: Study, findings: list[Finding], heading:
     elif question.kind == "is it safe":
         yield "no side effects", not any(finding.adverse for finding in findings)
     else:
-        counted, titled = (
-            {t.concept for t in terms.find_terms(each) if t.kind == "disease"}
-            for each in (_outcomes(findings), heading)
-        )
+        counted, titled = _diseases(_outcomes(findings)), _diseases(study.record.title)
         condition = seek(question.condition)
         yield (
             f"another disease, {'open' if question.open else 'named'}",
@@ -176,6 +173,11 @@ def _far(asked: str, text: str) -> float:
     for term in reversed(terms.find_terms(asked)):
         asked = f"{asked[: term.start]}{term.concept}{asked[term.end :]}"
     return max(0.0, 1 - similarity(asked, text) / _CLOSE)
+
+
+def _diseases(text: str) -> set[str]:
+    """The diseases that a text names, but for mere symptoms, which MeSH files under C23."""
+    return {t.concept for t in terms.find_terms(text) if t.kind == "disease" and "C23" not in t.categories}
 
 
 def _told(sought: Sought, text: str) -> float:

@@ -16,7 +16,7 @@ HELPED = "Pain was lower with zorblax than with placebo."
 def disputed():
     """Ten large trials that agree, and two small ones that do not."""
     agreeing = [trial(HELPED, size=500 + each, title="Zorblax for gout") for each in range(10)]
-    harm = trial("Flares were more frequent with zorblax than with placebo.", size=20)
+    harm = trial("More patients died with zorblax than with placebo.", size=20)
     null = trial("Zorblax did not differ from placebo in pain.", size=21)
     return eq.ask(GOUT, [*agreeing, harm, null])
 

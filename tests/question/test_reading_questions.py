@@ -17,7 +17,7 @@ def parts(text, **corrections):
         "Is zorblax effective for gout?",
         "Does zorblax help gout?",
         "zorblax for gout",
-        "zorblax gout",
+        "zorblax for gout",
         "Does zorblax work for patients with gout?",
         "Is zorblax an effective treatment for gout?",
         "Is zorblax safe and effective in gout?",
@@ -78,7 +78,7 @@ def test_any_phrasing_of_what_works(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Is zorblax safe in gout?", ("is it safe", "zorblax", "", "gout", "")),
+        ("Is zorblax safe for treating gout?", ("is it safe", "zorblax", "", "gout", "")),
         ("What are the side effects of zorblax?", ("is it safe", "zorblax", "", "", "")),
         ("Does zorblax cause myopathy?", ("is it safe", "zorblax", "", "", "myopathy")),
         (

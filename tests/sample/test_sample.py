@@ -117,7 +117,8 @@ def test_no_label_in_a_sample_answer_contradicts_its_quote(topic):
     wrong, checked = [], 0
     for quote in answer.sentences:
         controls = {"", *(arm.name for arm in eq.read_study(quote.record).arms if arm.control)}
-        verdicts = {f.verdict for f in quote.findings if f.comparator in controls and f.verdict in allowed}
+        judged = [f for f in quote.findings if f.comparator in controls and not f.subgroup]
+        verdicts = {f.verdict for f in judged if f.verdict in allowed}
         if verdicts and quote.text in labelled:
             checked += 1
             if not any(labelled[quote.text] in allowed[verdict] for verdict in verdicts):

@@ -63,10 +63,10 @@ def test_reading_more_adds_studies_and_keeps_the_edits_even_after_saving():
 
 def test_a_larger_study_that_was_screened_out_is_named_and_one_step_from_coming_back():
     other = trial(
-        "Pain was lower with naproxen than with placebo. Zorblax was allowed as a rescue drug.",
+        "Pain was lower with naproxen than with placebo.",
         arms="naproxen or placebo",
         size=5000,
-        title="Naproxen for gout",
+        title="Naproxen for gout in people who cannot take zorblax",
     )
     answer = eq.ask(GOUT, [trial(HELPED), other])
     assert [(each.record, each.size) for each in answer.glance.larger] == [(other, 5000)]

@@ -67,7 +67,12 @@ def test_a_sentence_that_holds_no_outcome_has_no_findings():
 
 @pytest.mark.parametrize(
     ("first", "second", "arms"),
-    [("aspirin", "warfarin", 2), ("paracetamol", "acetaminophen", 1), ("statins", "simvastatin", 1)],
+    [
+        ("aspirin", "warfarin", 2),
+        ("non-opioid analgesia", "opioid analgesia", 2),
+        ("paracetamol", "acetaminophen", 1),
+        ("statins", "simvastatin", 1),
+    ],
 )
 def test_wordings_that_name_different_drugs_are_never_one_arm(first, second, arms):
     tokens = tokens_of(f"{first} or {second}")

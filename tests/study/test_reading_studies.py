@@ -29,7 +29,7 @@ def test_each_finding_has_its_verdict_flags_and_figures_as_printed():
     assert {(f.record, f.arm, f.comparator) for f in (sleep, pain, nausea)} == {(TRIAL, "zorblax", "placebo")}
     assert [f.verdict for f in (sleep, pain, nausea, conclusion)] == ["better", "better", "worse", "better"]
     assert (pain.value, pain.comparator_value, pain.effect) == ("20%", "40%", "RR 0.50, 95% CI 0.33 to 0.76")
-    assert (sleep.value, sleep.effect, sleep.primary, pain.primary) == (None, None, False, True)
+    assert (sleep.value, sleep.effect, nausea.primary, pain.primary) == (None, None, False, True)
     assert (pain.adverse, nausea.adverse, pain.hedged, conclusion.hedged) == (False, True, False, True)
 
 

@@ -24,15 +24,20 @@ from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.lessons import Lesson, fetch_set_aside
 
 # The chance that each needs, chosen on ``valid`` by benchmarks/findings.py.
-LEAST = {"better": 0.65, "worse": 0.5, "no difference": 0.55, "figure": 0.6}
+LEAST = {"better": 0.57, "worse": 0.4, "no difference": 0.55, "non-inferior": 0.7, "figure": 0.7}
 # The share of sentences with an outcome that get a confident class.
 _COVERAGE, _SURE = 0.83, 0.6
+_LABELS = ("findings", "findings-hard", "findings-written")
+_COST_OF_REVERSAL = 8  # in other mistakes
 _log = logging.getLogger(__name__)
 
 
 def calibrate(folder: Path) -> None:
     """Write the calibration of the graphs in ``folder``."""
-    network, lessons = net.Graphs(folder), fetch_set_aside("valid")
+    network, lessons = (
+        net.Graphs(folder),
+        [each for name in _LABELS for each in fetch_set_aside("valid", name)],
+    )
     with ThreadPoolExecutor(2) as threads:
         read = list(
             threads.map(
@@ -47,7 +52,12 @@ def fit_calibration(lessons: Sequence[Lesson], read: Sequence[Decoded]) -> Calib
     studies = [(lesson, checked_claims(decoded)) for lesson, decoded in zip(lessons, read, strict=True)]
     passed = [(lesson, c, claims) for lesson, claims in studies for c in claims if not contradiction(c)]
     of_claims = _logistic(
-        [(claim_signs(c, claims), is_right(c, lesson)) for lesson, c, claims in passed if c.guess in SIDES]
+        [
+            (claim_signs(c, claims), is_right(c, lesson, c.guess))
+            for lesson, c, claims in passed
+            if c.guess in SIDES
+        ],
+        [_cost(c, lesson) for lesson, c, _ in passed if c.guess in SIDES],
     )
     of_figures = _logistic(
         [
@@ -83,7 +93,13 @@ def fit_calibration(lessons: Sequence[Lesson], read: Sequence[Decoded]) -> Calib
     return replace(loose, harm_doubt=min(0.1, round(float(np.quantile(doubts, _COVERAGE)), 4)))
 
 
-def is_right(claim: Claim, lesson: Lesson) -> bool:
+def _cost(claim: Claim, lesson: Lesson) -> float:
+    opposite = {"better": "worse", "worse": "better"}.get(claim.guess)
+    reversed_ = opposite and is_right(claim, lesson, opposite) and not is_right(claim, lesson, claim.guess)
+    return _COST_OF_REVERSAL if reversed_ else 1
+
+
+def is_right(claim: Claim, lesson: Lesson, verdict: str) -> bool:
     """Whether the labels give that verdict in that sentence, for those arms. All controls count as one."""
     assert lesson.study
     arms = lesson.study["arms"]
@@ -96,7 +112,7 @@ def is_right(claim: Claim, lesson: Lesson) -> bool:
         return False
     pair = [*side([own]), *side([-1 if other is None else other])]
     start, end = lesson.sentences[claim.sentence]
-    orders = {"better": [pair], "worse": [pair[::-1]]}.get(claim.guess, [pair, pair[::-1]])
+    orders = {"better": [pair], "worse": [pair[::-1]]}.get(verdict, [pair, pair[::-1]])
     return any(
         first in side(finding["first"]) and second in side(finding["second"])
         for finding in lesson.study["findings"]
@@ -129,10 +145,12 @@ def _labelled_arm(claim: Claim, arm: int, lesson: Lesson) -> int | None:
     return votes.index(max(votes)) if any(votes) else None
 
 
-def _logistic(examples: list[tuple[Signs, bool]]) -> Signs:
+def _logistic(examples: list[tuple[Signs, bool]], costs: list[float] | None = None) -> Signs:
     rows = np.array([list(signs.values()) for signs, _ in examples], float)
     spread = rows.std(0) + 0.2
-    model = LogisticRegression(C=0.03, max_iter=1000).fit(rows / spread, [right for _, right in examples])
+    model = LogisticRegression(C=0.03, max_iter=1000).fit(
+        rows / spread, [right for _, right in examples], costs
+    )
     _log.info("Calibrated on %d, of which %d are right", len(examples), sum(right for _, right in examples))
     weights = dict(zip(examples[0][0], (model.coef_[0] / spread).round(4).tolist(), strict=True))
     return {"": round(float(model.intercept_[0]), 4), **weights}
