@@ -89,6 +89,7 @@ def find_bearing(question: Question, study: Study, *, chosen: bool = False, want
         "not set against the asked comparator": bool(question.comparator) and not compared,
         "at another dose or by another route than was asked about": asked.other_regimen
         or rivals.other_regimen,
+        "about another problem of people with the condition": "outcome: another disease, open" in fit,
     }
     return Bearing(
         study,

@@ -92,15 +92,22 @@ def _condition(question: Question, study: Study, findings: list[Finding], headin
     if not (sought := seek(question.condition)):
         return
     # What a question calls the condition may be what a trial of prevention counts.
-    in_people, in_title = sought.share(study.population), sought.share(heading)
-    stated = max(in_people, in_title, sought.share(_outcomes(findings)))
+    in_people, counted = sought.share(study.population), sought.share(_outcomes(findings))
+    diseased, about = (
+        any(term.kind == "disease" for term in terms.find_terms(study.population)),
+        _about(study),
+    )
+    # Where the people have another disease, a mention in the abstract's opening is no sign of the subject.
+    if diseased and not in_people:
+        heading, about = study.record.title, f"{study.record.title} {study.population}"
+    in_title = sought.share(heading)
+    stated = max(in_people, in_title, counted)
     kind = "open" if question.open else "named"
-    diseased = any(term.kind == "disease" for term in terms.find_terms(study.population))
     yield f"not named, {kind}", 1 - _told(sought, text)
     yield f"not stated, {kind}", 1 - stated
     yield f"not in the title, {kind}", 1 - in_title
     yield "the people have another", diseased and 1 - max(in_people, in_title)
-    yield "far in meaning", stated < 1 and _far(question.condition, _about(study))
+    yield "far in meaning", stated < 1 and _far(question.condition, about)
     yield "opposed", sought.opposed(f"{heading}\n{study.population}")
 
 
