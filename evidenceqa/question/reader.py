@@ -91,7 +91,8 @@ def _read(typed: str) -> Question:
     mends = sorted([*find_misspellings(typed), *(Mend(*word.span(), word[0].upper()) for word in short)])
     text = _mended(typed, mends)
     marks, chances = mark_parts(text)
-    marks = _with_unknown_treatment(text, marks)
+    if chances["what"] + chances["diagnosis"] + chances["prognosis"] < 0.5:
+        marks = _with_unknown_treatment(text, marks)
     parts = {name: _joined(text, [mark for mark in marks if mark.part == name]) for name in PARTS}
     capitals = {part: part.upper() for part in parts.values() if _is_abbreviation_in_lower_case(part)}
     parts = {name: capitals.get(part, part) for name, part in parts.items()}
