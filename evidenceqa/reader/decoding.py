@@ -70,15 +70,23 @@ def decode(network: Network, tokens: Tokens, *, findings: bool = True) -> Decode
     return decode_with_judge(network, tokens, findings=findings)[0]
 
 
-def decode_with_judge(network: Network, tokens: Tokens, *, findings: bool = True) -> tuple[Decoded, Judge]:
-    """Also a function that judges any other spans as outcomes. It keeps the encoder's large states."""
+def decode_with_judge(
+    network: Network, tokens: Tokens, *, findings: bool = True, given: Sequence[Sequence[Place]] = ()
+) -> tuple[Decoded, Judge]:
+    """Also a function that judges any other spans as outcomes. It keeps the encoder's large states.
+
+    ``given`` holds the mentions of each arm, to be used in place of those that the network finds.
+    """
     states, tags, whole = encode(network, tokens)
     named, measured = softmax(tags[:, net.MENTION]), softmax(tags[:, net.OUTCOME])
     mentions = _fewer(tokens, tagged_spans(tokens, named, 0.5)) if findings else []
+    mentions = sorted({mention for arm in given for mention in arm}) or mentions
     inputs = net.link_inputs(tokens, mentions or [(0, 1)])
     classes, vectors, kinds, same = network.run("link", states=states, **inputs)
     sure = [_inside(named, mention) for mention in mentions]
-    arms = cluster_mentions(tokens, mentions, sure, kinds, net.logistic(same), inputs["alike"][..., 0] > 0)
+    arms = [Cluster("active", arm[0], tuple(arm), 1, 1, 0, False) for arm in given] or cluster_mentions(
+        tokens, mentions, sure, kinds, net.logistic(same), inputs["alike"][..., 0] > 0
+    )
     members = [[mentions.index(mention) for mention in arm.mentions] for arm in arms]
 
     def judge(spans: Sequence[Place]) -> list[Judged]:

@@ -15,7 +15,7 @@ from evidenceqa.reader import network as net
 from evidenceqa.reader.decoding import Decoded, Judge, Judged, decode_with_judge
 from evidenceqa.reader.tokens import Tokens, joined_text
 from evidenceqa.reading.analysis import read_study, reading_of
-from evidenceqa.reading.passages import VAGUE, find_passages, stems
+from evidenceqa.reading.passages import VAGUE, find_passages, find_runs, stems
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.treatments import fit_arms, match_arms
@@ -28,7 +28,7 @@ Direction = Literal["higher", "lower", "no clear difference", "not reported"]
 _DIRECTIONS: tuple[Direction, ...] = ("higher", "lower", "no clear difference")
 _CONTROL_WORDS = frozenset(" ".join(word_list("control-words")).split())
 _ANY_OTHER_ARM = stems("control"), stems("comparator")
-_LONGEST_QUERY = 2_000
+_LONGEST_QUERY, _MOST_MENTIONS = 2_000, 32
 _NAMED = 0.5  # the share of a name that the record must hold
 # A fit runs from 0 to 1. An arm gains a little where it was matched, or is a control as the name is.
 _FITS, _MATCHED, _CONTROL, _TIE = 0.15, 0.1, 0.05, 0.01
@@ -63,15 +63,19 @@ def find(record: Record | str, *, outcome: str, treatment: str, comparator: str 
             f"The treatment and the comparator are both {treatment!r}. Name two different arms."
         )
     study = read_study(record)
-    if not (pairs := _pairs(treatment, comparator, study)):
+    if pairs := _pairs(treatment, comparator, study):
+        decoded, judge, numbers = _decoded(study.record.title, study.record.abstract)
+        number: dict[Arm | None, int] = dict(zip((None, *study.arms), (0, *numbers), strict=True))
+        sides = [(number[arm], number[other]) for arm, other in pairs]
+    elif len(study.arms) < 2 and (named := _with_named_arms(treatment, comparator, study)):
+        (decoded, judge), sides = named, [(1, 2)]
+    else:
         return Found("not reported")
-    decoded, judge, numbers = _decoded(study.record.title, study.record.abstract)
-    number: dict[Arm | None, int] = dict(zip((None, *study.arms), (0, *numbers), strict=True))
     sentences, scores, shares = [], [], []
-    for passage, (arm, other) in product(find_passages(outcome, decoded, judge, study.glossary), pairs):
-        compared, clarity, directions = _directions(passage.judged, number[arm], number[other])
-        # A change within a study's only arm is no comparison.
-        if (arm and other) or compared > 0.5:
+    for passage, (arm, other) in product(find_passages(outcome, decoded, judge, study.glossary), sides):
+        compared, clarity, directions = _directions(passage.judged, arm, other)
+        # A change within a study's only arm is no comparison, and the asked names may not have been compared.
+        if (pairs and arm and other) or compared > 0.5:
             sentences.append(study.sentences[passage.sentence])
             scores.append(passage.score + 2 * (compared + clarity))
             shares.append(directions)
@@ -84,14 +88,31 @@ def find(record: Record | str, *, outcome: str, treatment: str, comparator: str 
     )
 
 
+def _tokens(title: str, abstract: str) -> Tokens:
+    return Tokens(net.shipped_network().tokenizer, *joined_text(title, abstract, split_sentences(abstract)))
+
+
 @lru_cache(maxsize=4)
 def _decoded(title: str, abstract: str) -> tuple[Decoded, Judge, list[int]]:
     """The reader's probabilities, which a study does not keep, and the number in them of each of its arms."""
-    network = net.shipped_network()
-    tokens = Tokens(network.tokenizer, *joined_text(title, abstract, split_sentences(abstract)))
-    decoded, judge = decode_with_judge(network, tokens)
+    decoded, judge = decode_with_judge(net.shipped_network(), tokens := _tokens(title, abstract))
     numbers = {tokens.span(*arm.name): number for number, arm in enumerate(decoded.arms, 1)}
     return decoded, judge, [numbers[arm.name] for arm in reading_of(title, abstract).arms]
+
+
+def _with_named_arms(treatment: str, comparator: str, study: Study) -> tuple[Decoded, Judge] | None:
+    """The text read with the words that tell the two names apart as its arms, if it holds both names.
+
+    The reader was taught to find treatments in people, but can judge other groups when shown them.
+    """
+    tokens = _tokens(study.record.title, study.record.abstract)
+    own, other = (stems(name, study.glossary) - VAGUE for name in (treatment, comparator))
+    text, apart = stems(tokens.text, study.glossary), (own - other, other - own)
+    if any(len(words & text) < _NAMED * len(words) for words in apart):
+        return None
+    first, second = (find_runs(words, tokens, study.glossary)[:_MOST_MENTIONS] for words in apart)
+    given = [[run for run in first if run not in second], [run for run in second if run not in first]]
+    return decode_with_judge(net.shipped_network(), tokens, given=given) if all(given) else None
 
 
 def _directions(judged: Judged, arm: int, other: int) -> tuple[float, float, net.Array]:

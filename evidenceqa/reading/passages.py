@@ -73,7 +73,7 @@ def find_passages(outcome: str, decoded: Decoded, judge: Judge, glossary: Glossa
 
     telling = asked - VAGUE or asked
     tagged = {judged.span for judged in decoded.outcomes}
-    untagged = [span for span in _runs(asked, tokens, glossary) if span not in tagged]
+    untagged = [span for span in find_runs(asked, tokens, glossary) if span not in tagged]
     reporting = {int(tokens.sentence[first]) for first, _ in tagged} - {0}
     for judged in (*decoded.outcomes, *judge(untagged)):
         at, named = int(tokens.sentence[judged.span[0]]), stems(tokens.words(*judged.span), glossary)
@@ -101,7 +101,8 @@ def _initials(outcome: str, text: str) -> Iterator[tuple[str, str]]:
         yield short, outcome[words[first].start() : words[first + len(short) - 1].end()]
 
 
-def _runs(asked: Stems, tokens: Tokens, glossary: Glossary) -> list[Place]:
+def find_runs(asked: Stems, tokens: Tokens, glossary: Glossary) -> list[Place]:
+    """The stretches of the text that are made of the asked words."""
     runs: list[Place] = []
     for word in WORD.finditer(tokens.text):
         if stems(word[0], glossary) & asked and (span := tokens.cover(word.span())):

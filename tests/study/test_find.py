@@ -56,6 +56,20 @@ def test_a_near_miss_is_not_reported_from_either_side(outcome, treatment, compar
     assert both_ways(TRIAL, outcome, treatment, comparator) == ["not reported"] * 2
 
 
+def test_groups_that_are_no_treatments_in_people_are_compared_by_their_names():
+    text = (
+        "Rats were housed in bright cages or dim cages. "
+        "Weight gain was greater in bright cages than in dim cages (P = 0.01)."
+    )
+    assert both_ways(text, "weight gain", "bright cages", "dim cages") == ["higher", "lower"]
+    assert both_ways(text, "weight gain", "bright cages", "noisy cages") == ["not reported"] * 2
+
+
+def test_what_everyone_did_is_not_set_against_placebo():
+    text = TRIAL.replace("300 adults", "300 adults, who all did daily exercise,")
+    assert both_ways(text, "mortality", "exercise", "placebo") == ["not reported"] * 2
+
+
 @pytest.mark.parametrize(("treatment", "comparator"), [("aspirin", "placebo"), ("zorblax", "aspirin")])
 def test_a_drug_that_every_arm_got_is_no_arm(treatment, comparator):
     text = TRIAL.replace("RESULTS:", "All patients also took aspirin. RESULTS:")
