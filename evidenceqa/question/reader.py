@@ -13,7 +13,7 @@ from evidenceqa.question.fitting import Mark
 from evidenceqa.question.marking import mark_parts
 from evidenceqa.question.model import KINDS, PARTS, Among, Kind, Question
 from evidenceqa.terms.spelling import Mend, find_misspellings, nearest_terms, unknown_words
-from evidenceqa.terms.words import name_key
+from evidenceqa.terms.words import WORD, name_key
 
 LONGEST = 2000
 _BRIEF = 80  # characters
@@ -91,8 +91,7 @@ def _read(typed: str) -> Question:
     mends = sorted([*find_misspellings(typed), *(Mend(*word.span(), word[0].upper()) for word in short)])
     text = _mended(typed, mends)
     marks, chances = mark_parts(text)
-    if chances["what"] + chances["diagnosis"] + chances["prognosis"] < 0.5:
-        marks = _with_unknown_treatment(text, marks)
+    marks = _with_unknown_treatment(text, marks, chances)
     parts = {name: _joined(text, [mark for mark in marks if mark.part == name]) for name in PARTS}
     capitals = {part: part.upper() for part in parts.values() if _is_abbreviation_in_lower_case(part)}
     parts = {name: capitals.get(part, part) for name, part in parts.items()}
@@ -113,12 +112,16 @@ def _read(typed: str) -> Question:
     )
 
 
-def _with_unknown_treatment(text: str, marks: list[Mark]) -> list[Mark]:
+def _with_unknown_treatment(text: str, marks: list[Mark], chances: dict[str, float]) -> list[Mark]:
     """Where none is marked, a lone unknown word is taken for the treatment, and not passed over."""
     loose = [word for word in unknown_words(text) if not any(m.start <= word.start() < m.end for m in marks)]
     if len(loose) != 1 or len(text) > _BRIEF or any(mark.part == "treatment" for mark in marks):
         return marks
-    return sorted([*marks, Mark("treatment", *loose[0].span(), 0.5)], key=lambda mark: mark.start)
+    more = sorted([*marks, Mark("treatment", *loose[0].span(), 0.5)], key=lambda mark: mark.start)
+    # Other words may ask something else, as in "pls list treatments for piles".
+    frame = _mended(text, [Mend(mark.start, mark.end, "") for mark in more])
+    bare = set(WORD.findall(frame.lower())) <= set(word_list("function-words"))
+    return more if bare or chances["what"] + chances["diagnosis"] + chances["prognosis"] < 0.5 else marks
 
 
 def _mended(text: str, mends: list[Mend]) -> str:

@@ -112,3 +112,8 @@ def test_the_remarks_are_saved_and_a_question_saved_without_them_opens():
     read = read_question("Is novastatin better than asprin for stroke?")
     assert len(read.remarks) == 2 and from_plain(Question, to_plain(read), {}) == read
     assert from_plain(Question, {"text": "gout", "kind": "what works", "condition": "gout"}, {}).remarks == ()
+
+
+def test_an_unknown_word_is_the_treatment_unless_the_rest_asks_something_else():
+    assert read_question("quenzol for migraine").treatment == "quenzol"
+    assert read_question("pls list treatments for piles").treatment == ""
