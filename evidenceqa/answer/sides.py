@@ -68,7 +68,9 @@ def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> 
     if warnings and verdict not in ("worse", "worsened"):
         verdict, deciding = "mixed", [*deciding, *warnings]
     # A verdict against one comparator does not speak for another, against which the reader abstained.
-    if any(f.verdict == "unclear" and f.comparator not in {d.comparator for d in deciding} for f in findings):
+    # But a null result or a harm is not hidden for a doubt that leans the same way.
+    doubts = [f for f in findings if f.verdict == "unclear" and (f.guess != verdict or verdict == "better")]
+    if any(f.comparator not in {d.comparator for d in deciding} for f in doubts):
         verdict = "mixed"
     # Vomiting is no side effect in a question on what stops vomiting.
     if all(finding.adverse and not target.reported(finding.outcome) for finding in deciding):

@@ -125,3 +125,9 @@ def test_no_label_in_a_sample_answer_contradicts_its_quote(topic):
                 wrong.append((quote.label, labelled[quote.text], quote.text))
     assert checked >= 5
     assert wrong == []
+
+
+def test_a_review_s_early_benefit_is_shown_with_its_later_null_result():
+    sample = eq.load_sample()
+    review = eq.ask("Do corticosteroid injections help tennis elbow?", sample).cards[0]
+    assert {"benefits", "no clear difference"} <= {quote.section for quote in review.quotes}
