@@ -26,7 +26,7 @@ _ABSTRACT = re.compile(r"^ABSTRACT(?:\.([^\n]*?))?:[^\S\n]*$", re.M)
 class Prompt:
     """The doctors' answer for one outcome of one trial, with the passages that they gave as evidence.
 
-    ``evidence`` holds the passages that lie in the abstract, and ``elsewhere`` those in the article's body.
+    ``evidence`` holds the passages that lie in the abstract, and not those in the article's body.
     """
 
     id: str
@@ -37,7 +37,6 @@ class Prompt:
     comparator: str
     direction: str
     evidence: tuple[str, ...]
-    elsewhere: tuple[str, ...]
 
 
 def fetch_prompts(split: Split) -> list[Prompt]:
@@ -67,7 +66,6 @@ def fetch_prompts(split: Split) -> list[Prompt]:
                 comparator=row["Comparator"].strip(),
                 direction=Counter(_DIRECTIONS[answer["Label"]] for answer in given).most_common(1)[0][0],
                 evidence=tuple(text for text, inside in passages.items() if inside),
-                elsewhere=tuple(text for text, inside in passages.items() if not inside),
             )
         )
     return prompts

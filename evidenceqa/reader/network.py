@@ -46,7 +46,7 @@ CLASSES = ("none", "positive", "negative", "neutral")
 # The columns of ``tags``: outside, begins and inside, for three kinds of span; the number of participants;
 # outside, then begins and inside for each part of a question; and the number of a review's studies.
 MENTION, OUTCOME, POPULATION, SIZE = slice(0, 3), slice(3, 6), slice(6, 9), 9
-QUESTION_PART, STUDIES, TAGS = slice(10, 21), 21, 22
+QUESTION_PART, STUDIES = slice(10, 21), 21
 # The columns of ``whole``, and of a sentence's ``classes``.
 DESIGN, QUESTION, FINER_DESIGN, WHOLE = slice(0, 10), slice(10, 17), slice(17, 19), 19
 CLASS, ADVERSE, MIXED, HEDGED = slice(0, 4), 4, 5, 6
