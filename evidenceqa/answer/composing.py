@@ -16,7 +16,7 @@ Offer = tuple[int, Quote]  # a study's place, and one of its quotes
 _ENOUGH_DIRECT = 3
 _MOST_INDIRECT = 4
 # So many of the weightiest studies have their say before any has a second.
-_LEADING = 8
+_LEADING, _LEADING_REVIEWS = 8, 3
 _INDIRECT_QUOTES = 3
 _CONTROLLED = ("systematic review", "pooled analysis", "randomised trial", "controlled trial")
 _PAIRED = ("conclusion", "main result")
@@ -104,7 +104,9 @@ class _Page:
         )
         best = next(reviews, None)
         words = {quote.role: quote for quote in reversed(self.offers[best])} if best is not None else {}
-        for place in places[:_LEADING]:
+        # Reviews of one question repeat each other, and must not crowd out the trials that they rest on.
+        repeats = [place for place in places if self.studies[place].is_review][_LEADING_REVIEWS:]
+        for place in [p for p in places if p == best or p not in repeats or self.question.open][:_LEADING]:
             if place == best and "conclusion" in words:
                 yield place, words["conclusion"]
             if place not in self.chosen:

@@ -3,7 +3,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_studies import GOUT, claims, review, trial
+from made_up_studies import GOUT, claims, review, study, trial
 
 import evidenceqa as eq
 from evidenceqa.answer.glance import NO_SIDE_EFFECTS
@@ -191,3 +191,20 @@ def test_a_later_report_s_other_harm_is_shown():
     results = (f"{harm} was more common with zorblax than with placebo (P = 0.01)." for harm in harms)
     answer = eq.ask(GOUT, [trial(result, registry_ids=("NCT00000001",)) for result in results])
     assert (len(answer.cards), sum(quote.harms for quote in answer.sentences)) == (1, 2)
+
+
+def test_many_reviews_do_not_crowd_out_the_trials():
+    reviews = [
+        study(
+            f"METHODS: We searched MEDLINE for randomised trials in gout, and included {10 + n} trials.",
+            "CONCLUSIONS: Zorblax relieves gout better than placebo.",
+            title=f"Zorblax for gout in {country}: a systematic review and meta-analysis",
+        )
+        for n, country in enumerate(
+            ["Peru", "Chile", "Japan", "Kenya", "Spain", "India", "Italy", "Egypt", "Nepal", "Ghana"]
+        )
+    ]
+    trials = [trial(HELPED, size=size, title=f"Zorblax for gout in {size} adults") for size in (200, 300)]
+    answer = eq.ask(GOUT, [*reviews, *trials]).with_length(60)
+    assert len(answer.studies) == 12
+    assert set(trials) <= {card.record for card in answer.cards}
