@@ -123,12 +123,14 @@ def read_studies(
 @lru_cache(maxsize=_ABSTRACTS_REMEMBERED)
 def reading_of(title: str, abstract: str) -> Reading:
     """The one pass of the reader over a title and an abstract."""
-    spans = split_sentences(abstract)
-    if not (spans and is_english(abstract)):
+    if not (split_sentences(abstract) and is_english(abstract)):
         return Reading()
-    network = shipped_network()
-    tokens = Tokens(network.tokenizer, *joined_text(title, abstract, spans))
-    return conclude(decode(network, tokens, findings=len(abstract) <= LONGEST), load_calibration())
+    decoded = decode(shipped_network(), tokens_of(title, abstract), findings=len(abstract) <= LONGEST)
+    return conclude(decoded, load_calibration())
+
+
+def tokens_of(title: str, abstract: str) -> Tokens:
+    return Tokens(shipped_network().tokenizer, *joined_text(title, abstract, split_sentences(abstract)))
 
 
 def unread_sentence(record: Record, index: int, method: str) -> Sentence:

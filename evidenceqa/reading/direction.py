@@ -13,15 +13,14 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
 from evidenceqa.reader import network as net
 from evidenceqa.reader.decoding import Decoded, Judge, Judged, decode_with_judge
-from evidenceqa.reader.tokens import Tokens, joined_text
-from evidenceqa.reading.analysis import read_study, reading_of
+from evidenceqa.reading.analysis import LONGEST, read_study, reading_of, tokens_of
 from evidenceqa.reading.passages import VAGUE, find_passages, find_runs, stems
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.treatments import fit_arms, match_arms
 from evidenceqa.records import Record
 from evidenceqa.terms.words import WORD
-from evidenceqa.text.sentences import split_sentences
+from evidenceqa.text.language import is_english
 
 Direction = Literal["higher", "lower", "no clear difference", "not reported"]
 
@@ -88,14 +87,10 @@ def find(record: Record | str, *, outcome: str, treatment: str, comparator: str 
     )
 
 
-def _tokens(title: str, abstract: str) -> Tokens:
-    return Tokens(net.shipped_network().tokenizer, *joined_text(title, abstract, split_sentences(abstract)))
-
-
 @lru_cache(maxsize=4)
 def _decoded(title: str, abstract: str) -> tuple[Decoded, Judge, list[int]]:
     """The reader's probabilities, which a study does not keep, and the number in them of each of its arms."""
-    decoded, judge = decode_with_judge(net.shipped_network(), tokens := _tokens(title, abstract))
+    decoded, judge = decode_with_judge(net.shipped_network(), tokens := tokens_of(title, abstract))
     numbers = {tokens.span(*arm.name): number for number, arm in enumerate(decoded.arms, 1)}
     return decoded, judge, [numbers[arm.name] for arm in reading_of(title, abstract).arms]
 
@@ -105,7 +100,10 @@ def _with_named_arms(treatment: str, comparator: str, study: Study) -> tuple[Dec
 
     The reader was taught to find treatments in people, but can judge other groups when shown them.
     """
-    tokens = _tokens(study.record.title, study.record.abstract)
+    abstract = study.record.abstract
+    if not (study.sentences and len(abstract) <= LONGEST and is_english(abstract)):
+        return None
+    tokens = tokens_of(study.record.title, abstract)
     own, other = (stems(name, study.glossary) - VAGUE for name in (treatment, comparator))
     text, apart = stems(tokens.text, study.glossary), (own - other, other - own)
     if any(len(words & text) < _NAMED * len(words) for words in apart):

@@ -142,3 +142,19 @@ def test_a_comparator_may_go_unnamed_but_before_and_after_is_no_comparison():
 @pytest.mark.parametrize("text", ["", "Die Sterblichkeit war unter Aspirin niedriger als unter Placebo."])
 def test_a_text_that_cannot_be_read_reports_nothing(text):
     assert eq.find(text, outcome="mortality", treatment="aspirin").direction == "not reported"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Ratten wurden in bright cages oder in dim cages gehalten, und sie wurden jeden Tag gewogen. "
+        "Der weight gain war in den bright cages deutlich höher als in den dim cages (P = 0.01).",
+        "Weight gain was greater in bright cages than in dim cages (P = 0.01). " + "The rats slept. " * 2600,
+    ],
+    ids=["not English", "too long"],
+)
+def test_a_text_that_is_not_read_for_findings_reports_nothing(text):
+    assert (
+        eq.find(text, outcome="weight gain", treatment="bright cages", comparator="dim cages").sentence
+        is None
+    )
