@@ -12,7 +12,7 @@ from evidenceqa.reader.network import KINDS, MOST_ARMS, Array
 from evidenceqa.reader.tokens import Place, Tokens
 from evidenceqa.text.stems import stem
 
-_STOPPING = frozenset(map(stem, word_list("stopping")))
+STOPPING = frozenset(map(stem, word_list("stopping")))
 _DENIED = re.compile(r"\b(?:non[- ]|no |without )(\w+)")
 
 
@@ -87,7 +87,7 @@ def _denials(wordings: Sequence[str]) -> Array:
     denied = [set(_DENIED.findall(wording)) for wording in wordings]
     named = [set(re.findall(r"\w+", _DENIED.sub("", wording))) for wording in wordings]
     denies = np.array([[not own.isdisjoint(words) for words in named] for own in denied])
-    stopped = np.array([any(stem(word) in _STOPPING for word in words) for words in named])
+    stopped = np.array([any(stem(word) in STOPPING for word in words) for words in named])
     # "Avoiding aspirin" is no wording of the arm "aspirin".
     bare = (
         np.array([[bool(words) and words < own for words in named] for own in named])

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from evidenceqa import terms
 from evidenceqa.locations import word_list
 from evidenceqa.patterns import Patterns
+from evidenceqa.reader.arms import STOPPING
 from evidenceqa.terms.words import WORD
 from evidenceqa.text.stems import stem
 
 _PATTERNS = Patterns("common", ignore_case=True)
 _FILLERS = frozenset(map(stem, " ".join(word_list("arm-fillers")).split()))
-_STOPPING = frozenset(map(stem, word_list("stopping")))
 _CONTRASTS = [frozenset(map(stem, line.split())) for line in word_list("contrasts")]
 covers = lru_cache(maxsize=1 << 14)(terms.covers)
 
@@ -63,7 +63,7 @@ def read_name(text: str, glossary: tuple[tuple[str, str], ...]) -> Name:
 def word_stem(word: str) -> str:
     """All words for stopping have one. A capital "A" is a letter, as in "vitamin A", and no article."""
     stemmed = "A" if word == "A" else stem(terms.fold(word))
-    return "stop" if stemmed in _STOPPING else stemmed
+    return "stop" if stemmed in STOPPING else stemmed
 
 
 def together(names: Iterable[Name]) -> Name:
