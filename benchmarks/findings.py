@@ -8,8 +8,9 @@ Each active arm of each study is asked for by its fullest name. The labels are m
 import argparse
 
 import evidenceqa as eq
-from evidenceqa.datasets.findings import fetch_findings
-from evidenceqa.evaluation.findings import score_findings
+from evidenceqa.datasets.findings import fetch_details, fetch_findings
+from evidenceqa.evaluation.findings import count_details, score_findings
+from evidenceqa.reading.analysis import reading_of
 from evidenceqa.text.counts import count_at
 
 COARSE = {
@@ -43,7 +44,18 @@ def main(split):
     )
 
 
+def details(split):
+    readings = [(each, reading_of(each.record.title, each.record.abstract)) for each in fetch_details(split)]
+    counts = count_details((each, reading.details, reading.shares) for each, reading in readings)
+    for kind in sorted({kind for kind, _ in counts}):
+        right, shown, found, labelled = (
+            counts[kind, name] for name in ("right", "shown", "found", "labelled")
+        )
+        print(f"{kind:10} right: {right} of {shown}; found: {found} of {labelled}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--split", default="test", choices=["valid", "test"])
-    main(parser.parse_args().split)
+    main(split := parser.parse_args().split)
+    details(split)

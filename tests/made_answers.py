@@ -1,10 +1,11 @@
 """Answers built by hand from made-up studies, so that what they show depends on no model."""
 
-from evidenceqa.answer.card import ArmRate, Card, Quote, record_key
+from evidenceqa.answer.card import Card, Line, Quote, Side, record_key
 from evidenceqa.answer.glance import Search
 from evidenceqa.answer.model import Answer
 from evidenceqa.question import Question
-from evidenceqa.reading.sentence import Cue
+from evidenceqa.reading.sentence import Cue, Sentence
+from evidenceqa.reading.study import Finding
 from evidenceqa.records import Record
 from evidenceqa.text.effects import read_effects
 
@@ -18,6 +19,11 @@ DESIGN = "We enrolled 120 adults."
 TRIAL_QUESTION = "Does sumatriptan help migraine?"
 BETTER = {"section": "benefits", "comparator": "placebo"}
 WORSE = {"section": "harms", "comparator": "rest"}
+FOUND = {
+    CONCLUSION: ("pain", "better", {}),
+    HARM: ("relapses", "worse", {}),
+    NAUSEA: ("nausea", "worse", {"adverse": True, "shares": True, "value": "12%", "comparator_value": "4%"}),
+}
 
 
 def study(pmid, *sentences, title="", year=2010, paraphrase=False, **facts):
@@ -32,7 +38,21 @@ def study(pmid, *sentences, title="", year=2010, paraphrase=False, **facts):
     )
     facts = {"design": "randomised trial", "treatment": "zorblax", "comparator": "placebo"} | facts
     quotes = tuple(_quote(record, text, {"treatment": facts["treatment"]} | more) for text, more in sentences)
-    return Card(key=record_key(record), record=record, quotes=quotes, **facts)
+    lines = tuple(_line(quote) for quote in quotes if quote.text in FOUND)
+    return Card(key=record_key(record), record=record, quotes=quotes, lines=lines, **facts)
+
+
+def _line(quote):
+    outcome, verdict, more = FOUND[quote.text]
+    place = {name: getattr(quote, name) for name in ("record", "start", "end", "effects")}
+    effect = quote.effects and quote.record.abstract[quote.effects[0].start : quote.effects[0].end]
+    sides = {"arm": quote.treatment, "comparator": quote.comparator}
+    finding = Finding(
+        sentence=Sentence(**place), outcome=outcome, verdict=verdict, effect=effect or None, **sides, **more
+    )
+    treatment, against = (Side(name=name, heading=name, key=name) for name in sides.values())
+    named = {"words": outcome, "outcome": outcome, "outcome_key": outcome, "side_effect": finding.adverse}
+    return Line(key=f"{quote.key}:0", finding=finding, treatment=treatment, against=against, **named)
 
 
 def _quote(record, text, fields):
@@ -60,8 +80,7 @@ def answer_of(*studies, source="trials.ris", left_out=(), **question):
 
 def whole_answer(**how):
     """A review, two trials that disagree, a side effect and an exclusion."""
-    rates = (ArmRate("nausea", "zorblax", 12.0), ArmRate("nausea", "placebo", 4.0))
-    adverse = {"section": "side effects", "detail": "more", "comparator": "placebo", "rates": rates}
+    adverse = {"section": "side effects", "detail": "more", "comparator": "placebo"}
     return answer_of(
         study(1, (CONCLUSION, BETTER | {"role": "conclusion"}), design="systematic review", year=2020, **how),
         study(

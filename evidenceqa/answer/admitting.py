@@ -5,7 +5,10 @@ from dataclasses import replace
 
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.carding import make_cards
+from evidenceqa.answer.correcting import relabelled
+from evidenceqa.answer.lines import joined_lines
 from evidenceqa.question import Question
+from evidenceqa.reading.analysis import read_studies
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.records import Record
 from evidenceqa.screening.bearing import find_bearing
@@ -47,6 +50,19 @@ def bring_back(
     return sorted([*cards, card] if apart else _joined([*cards, card], len(cards)), key=_place)
 
 
+def with_table(question: Question, cards: Sequence[Card], method: str) -> tuple[Card, ...]:
+    """Cards that were saved without lines, with the lines of their abstracts. The user's labels hold."""
+    studies = read_studies([card.record for card in cards], method=method)
+    bearings = [find_bearing(question, study, chosen=True) for study in studies]
+    tabled = []
+    for card, read in zip(cards, make_cards(question, bearings, method), strict=True):
+        card = replace(card, lines=read.lines, details=read.details)
+        for quote in (quote for quote in card.quotes if quote.set_by == "user"):
+            card = relabelled(card, quote.key, quote.section)
+        tabled.append(card)
+    return tuple(tabled)
+
+
 def _place(card: Card) -> tuple[bool, float]:
     return not card.direct, -card.weight
 
@@ -59,6 +75,7 @@ def _joined(cards: list[Card], settled: int) -> Iterator[Card]:
             design=c.design,
             size=c.size,
             studies=c.studies,
+            details=c.details,
             arms=tuple(Arm(name=a) for a in c.arms),
         )
         for c in cards
@@ -98,6 +115,8 @@ def _with_report(card: Card, report: Card) -> Card:
         reports=(*card.reports, report.record),
         restored=card.restored or report.restored,
         quotes=(*card.quotes, *quotes),
+        lines=joined_lines(card.lines, report.lines),
+        details=(*card.details, *(detail for detail in report.details if detail.kind == "acronym")),
         cautions=(*(caution for caution in card.cautions if caution != counted[0]), counted[1]),
     )
 

@@ -94,7 +94,7 @@ def ask(
     unread, other_years = len(wanted) + search.unread, len(waiting) - len(wanted)
     answer = Answer(
         question=asked,
-        search=replace(search, read=len(left_out) if whole else 0, unread=unread, other_years=other_years),
+        search=replace(search, read=len(left_out), unread=unread, other_years=other_years),
         method=method,
         settings=settings,
         screened_out=tuple(left_out),

@@ -1,19 +1,23 @@
 """The parts of an answer: a study's card and its quotes."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, get_args
 
+from evidenceqa.answer.absolute import Difference
+from evidenceqa.answer.naming import listed, study_name
+from evidenceqa.reading.outcomes import Importance
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import REVIEWS, Design, Finding
+from evidenceqa.reading.study import REVIEWS, Design, Detail, Finding
 from evidenceqa.records import Record
 
 Section = Literal["benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
-Detail = Literal["", "more", "fewer", "similar", "listed", "non-inferior", "within one arm"]
+Qualifier = Literal["", "more", "fewer", "similar", "listed", "non-inferior", "within one arm"]
 Role = Literal["", "design", "main result", "result", "conclusion", "side effects", "limits"]
+
+OUTRUNS = "Its conclusion is favourable, and its primary result is not."
 
 # For each section, its words with a comparator and without one.
 _LABELS = {
@@ -37,12 +41,6 @@ _VERDICTS = {
 _WITHIN_ARM = {"benefits": "Improved", "harms": "Worsened", "no clear difference": "No clear change"}
 
 
-def listed(names: Iterable[str]) -> str:
-    """Such as "A, B and C", with each name once."""
-    *first, last = dict.fromkeys(names) or [""]
-    return " and ".join(filter(None, [", ".join(first), last]))
-
-
 @lru_cache(maxsize=4096)
 def record_key(record: Record) -> str:
     """A short name for a record that stays the same when an answer is saved and opened."""
@@ -58,14 +56,59 @@ class Note:
     meaning: str
 
 
-@dataclass(frozen=True, slots=True)
-class ArmRate:
-    """The share of one arm that had an outcome. ``computed`` marks a percentage worked out from counts."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Side:
+    """One side of a comparison. Arms with the same ``key`` share a ``heading`` in the outcome table.
 
+    ``asked`` marks the comparator that the question names, and ``control`` a placebo or usual care.
+    """
+
+    name: str = ""
+    heading: str = ""
+    key: str = ""
+    dose: str = ""
+    asked: bool = False
+    control: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    """One result of one study in the outcome table.
+
+    ``words`` are the abstract's for the outcome, with abbreviations spelled out, and ``outcome`` is its usual
+    name. ``asked`` is 2 for the asked outcome, and 1 for a kind or a measure of it. ``difference`` is worked
+    out. ``concluding`` says that it is from the conclusions, ``concluded`` that they open with its verdict,
+    and ``report`` that it is from a study's further paper.
+    """
+
+    key: str
+    finding: Finding
+    words: str
     outcome: str
-    arm: str
-    percent: float
-    computed: bool = False
+    outcome_key: str
+    importance: Importance = "felt"
+    asked: int = 0
+    side_effect: bool = False
+    treatment: Side = Side()
+    against: Side = Side()
+    difference: Difference | None = None
+    concluding: bool = False
+    concluded: bool = False
+    report: bool = False
+    set_by: Literal["model", "user"] = "model"
+    dropped: bool = False
+
+    @property
+    def quote_key(self) -> str:
+        return self.key.rpartition(":")[0]
+
+    @property
+    def needed(self) -> int | None:
+        """The NNT of a clear benefit, or the NNH of a clear harm. A corrected verdict has neither."""
+        clear = self.finding.verdict in ("better", "worse") and self.set_by == "model"
+        return (
+            self.difference.needed if clear and self.difference and self.difference.span is not None else None
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,18 +117,18 @@ class Quote(Sentence):
 
     ``findings`` are its findings for the asked treatment, from which the section follows.
     ``priority`` orders the quotes of one study, and one at or below zero is shown only when pinned.
-    ``on_outcome`` says that it is about the asked outcome.
+    ``on_outcome`` says that it is about the asked outcome, and ``leans`` that it needs the sentence before.
     """
 
     findings: tuple[Finding, ...] = field(default=(), repr=False)
     section: Section = "context"
     treatment: str = ""
     comparator: str = ""
-    detail: Detail = ""
+    detail: Qualifier = ""
     role: Role = ""
     notes: tuple[Note, ...] = ()
-    rates: tuple[ArmRate, ...] = ()
     on_outcome: bool = False
+    leans: bool = False
     priority: float = 0.0
     set_by: Literal["model", "user"] = "model"
     pinned: bool = False
@@ -95,9 +138,14 @@ class Quote(Sentence):
         return f"{record_key(self.record)}:{self.start}"
 
     @property
+    def hedged(self) -> bool:
+        """Whether a hedge governs one of its findings or, where it has none, any of its words."""
+        return any(finding.hedged for finding in self.findings) if self.findings else bool(self.cues)
+
+    @property
     def harms(self) -> bool:
         """Whether it says that the treatment did worse in anything, whatever else it says."""
-        worse = self.set_by == "model" and any(finding.verdict == "worse" for finding in self.findings)
+        worse = self._is_marked_by_findings and any(finding.verdict == "worse" for finding in self.findings)
         return worse or (self.section == "harms" and self.detail != "within one arm")
 
     @property
@@ -108,7 +156,9 @@ class Quote(Sentence):
     @property
     def verdicts(self) -> list[str]:
         """Where no one mark fits, each verdict with its outcomes: "pain: better than placebo"."""
-        if self.set_by == "user" or not (self.section == "direction unclear" or self.detail == "listed"):
+        if not (
+            self._is_marked_by_findings and (self.section == "direction unclear" or self.detail == "listed")
+        ):
             return []
         several, groups = len({finding.arm for finding in self.findings}) > 1, dict[str, list[str]]()
         for finding in self.findings:
@@ -117,6 +167,11 @@ class Quote(Sentence):
                 groups.setdefault(f"{finding.arm} " * several + said, []).append(finding.outcome)
         told = any(finding.verdict != "unclear" and finding.verdict in _VERDICTS for finding in self.findings)
         return [f"{listed(outcomes)}: {said}" for said, outcomes in groups.items() if told]
+
+    @property
+    def _is_marked_by_findings(self) -> bool:
+        """A label of the user's for the whole sentence outweighs them, and has no ``detail``."""
+        return self.set_by == "model" or bool(self.detail)
 
     @property
     def label(self) -> str:
@@ -139,7 +194,8 @@ class Card:
     ``treatment`` is the one whose side the quotes take. ``indirect`` says why the study stands apart, and
     is empty for direct evidence. ``reports`` are the study's other publications, from which a quote may also
     come. ``size`` counts participants, and ``studies`` what a review included. ``cautions`` are short
-    sentences to show with the card. ``weight`` orders the cards, and is no grade.
+    sentences to show with the card. ``weight`` orders the cards, and is no grade. ``details`` are the
+    abstract's words on how the study was run, and ``lines`` its results, the main one first.
     """
 
     key: str
@@ -157,12 +213,29 @@ class Card:
     cautions: tuple[str, ...] = ()
     reports: tuple[Record, ...] = ()
     quotes: tuple[Quote, ...] = ()
+    details: tuple[Detail, ...] = ()
+    lines: tuple[Line, ...] = ()
     restored: bool = False
     weight: float = 0.0
 
     @property
     def direct(self) -> bool:
         return not self.indirect
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Its findings for the asked treatment. The quotes of an answer saved in format 1 hold none."""
+        return [f for quote in self.quotes for f in quote.findings] or [line.finding for line in self.lines]
+
+    @property
+    def name(self) -> str:
+        """Its acronym or its first author, and its year."""
+        return study_name(self.record, *self.said("acronym"))
+
+    def said(self, *kinds: str) -> list[str]:
+        """The abstract's first words of each of these kinds that it has."""
+        found = (next((each.text for each in self.details if each.kind == kind), "") for kind in kinds)
+        return list(filter(None, found))
 
     @property
     def is_review(self) -> bool:

@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 
-from evidenceqa.answer.card import ArmRate, Card, Note, Quote, Role, listed, record_key
-from evidenceqa.answer.priorities import grades_evidence, priority, weighs_evidence
-from evidenceqa.answer.sides import Side, asked_findings, take_side
+from evidenceqa.answer.card import OUTRUNS, Card, Line, Note, Quote, Role, record_key
+from evidenceqa.answer.lines import conclusion_outruns_result, make_lines
+from evidenceqa.answer.naming import listed
+from evidenceqa.answer.priorities import grades_evidence, leans, priority, weighs_evidence
+from evidenceqa.answer.sides import Marking, asked_findings, take_side
 from evidenceqa.question import Question
 from evidenceqa.reading.parts import sentence_parts
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import Arm, Finding, Study
+from evidenceqa.reading.study import Arm, Detail, Finding, Study
 from evidenceqa.screening.bearing import Bearing
 from evidenceqa.screening.phrases import seek
 from evidenceqa.selection import score_sentences
 from evidenceqa.standing import Standing, read_standing
 from evidenceqa.terms.words import name_key
-from evidenceqa.text.numbers import find_numbers
 from evidenceqa.text.sentences import Part
 
 _SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.init]
@@ -27,15 +28,18 @@ def make_cards(question: Question, bearings: Sequence[Bearing], method: str) -> 
     """A card for each study, with every sentence marked."""
     sentences = [sentence for bearing in bearings for sentence in bearing.study.sentences]
     scores = iter(score_sentences(question.text, sentences, method).tolist())
-    return [
-        _card(bearing, list(_quotes(question, bearing, [next(scores) for _ in bearing.study.sentences])))
-        for bearing in bearings
-    ]
+    cards = []
+    for bearing in bearings:
+        findings, parts = list(asked_findings(question, bearing)), sentence_parts(bearing.study.sentences)
+        quotes = _quotes(question, bearing, findings, parts, [next(scores) for _ in parts])
+        cards.append(_card(bearing, list(quotes), make_lines(question, bearing, findings, parts)))
+    return cards
 
 
-def _quotes(question: Question, bearing: Bearing, scores: list[float]) -> Iterator[Quote]:
-    study, findings = bearing.study, list(asked_findings(question, bearing))
-    outcome, parts = seek(question.outcome or question.condition), sentence_parts(study.sentences)
+def _quotes(
+    question: Question, bearing: Bearing, findings: list[Finding], parts: list[Part], scores: list[float]
+) -> Iterator[Quote]:
+    study, outcome = bearing.study, seek(question.outcome or question.condition)
     rivals = {arm.name for arm in (bearing.asked if question.open else bearing.rivals).arms}
     main, opening = (
         _main_result(findings, study, parts),
@@ -60,7 +64,7 @@ def _quotes(question: Question, bearing: Bearing, scores: list[float]) -> Iterat
             treatment=listed(finding.arm for finding in side.findings),
             comparator=listed(_with_dose(name, bearing) for name in comparators),
             notes=_notes(sentence, study),
-            rates=tuple(dict.fromkeys(rate for finding in own for rate in _rates(finding))),
+            leans=leans(sentence),
             on_outcome=outcome.reported(sentence.text),
         )
         # A review's conclusion on all its treatments together is context for each of them.
@@ -81,7 +85,7 @@ def _quotes(question: Question, bearing: Bearing, scores: list[float]) -> Iterat
 
 def _without_findings(
     question: Question, bearing: Bearing, sentence: Sentence, part: Part, named: bool
-) -> Side:
+) -> Marking:
     """A result that the reader gave to no arm may still be the treatment's, so it stands with no verdict."""
     study, asked = bearing.study, bearing.asked.arms
     others = [arm for arm in study.arms if not arm.control and arm not in asked]
@@ -99,10 +103,10 @@ def _without_findings(
         or not of_it
         or (placed and asked)
     ):
-        return Side("context")
+        return Marking("context")
     if grades_evidence(sentence):
-        return Side("context")
-    return Side("side effects", "listed") if sentence.adverse else Side("direction unclear")
+        return Marking("context")
+    return Marking("side effects", "listed") if sentence.adverse else Marking("direction unclear")
 
 
 def _main_result(findings: Sequence[Finding], study: Study, parts: Sequence[Part]) -> Sentence | None:
@@ -122,7 +126,7 @@ def _role(quote: Quote, part: Part, main: bool) -> Role:
     return "main result" if main else "side effects" if quote.section == "side effects" else "result"
 
 
-def _card(bearing: Bearing, quotes: list[Quote]) -> Card:
+def _card(bearing: Bearing, quotes: list[Quote], lines: tuple[Line, ...]) -> Card:
     study, own, standing = bearing.study, bearing.asked.arms, read_standing(bearing.record)
     results = sorted((q for q in quotes if q.priority and q.treatment), key=lambda q: -q.priority)
     compared = Counter(f.comparator for quote in results for f in quote.findings if f.comparator)
@@ -148,10 +152,23 @@ def _card(bearing: Bearing, quotes: list[Quote]) -> Card:
         treatment=listed(arm.name for arm in own) if len(own) == 1 or not results else results[0].treatment,
         comparator=_with_dose(comparator, bearing),
         indirect=bearing.indirect,
-        cautions=tuple(_cautions(standing)),
+        cautions=(
+            *_cautions(standing),
+            *[OUTRUNS] * (not study.review and conclusion_outruns_result(lines, quotes)),
+        ),
+        details=_details(study),
+        lines=lines,
         weight=round(bearing.weight, 3),
         quotes=tuple(quotes),
     )
+
+
+def _details(study: Study) -> tuple[Detail, ...]:
+    """Those that hold for the whole study. A review's trials each have their own blinding and length."""
+    kinds = (
+        ("funder",) if study.review else ("acronym", "duration", "blinding", "stopping", "losses", "funder")
+    )
+    return tuple(detail for detail in study.details if detail.kind in kinds)
 
 
 def _cautions(standing: Standing) -> Iterator[str]:
@@ -185,15 +202,3 @@ def _notes(sentence: Sentence, study: Study) -> tuple[Note, ...]:
         and meaning.lower() not in text.lower()
         and re.search(rf"(?<!\w){re.escape(short)}s?(?!\w)", text, re.IGNORECASE if " " in short else 0)
     )
-
-
-def _rates(finding: Finding) -> Iterator[ArmRate]:
-    """Both arms' percentages, as printed or worked out from "12/40". In "41 vs 33%", one sign serves both."""
-    values = {finding.arm: finding.value or "", finding.comparator: finding.comparator_value or ""}
-    numbers = {arm: [number.value for number in find_numbers(value)] for arm, value in values.items() if arm}
-    percent = any(value.endswith(("%", "cent")) for value in values.values())
-    if [*map(len, numbers.values())] == [1, 1] and percent:
-        yield from (ArmRate(finding.outcome, arm, share) for arm, (share,) in numbers.items())
-    elif [*map(len, numbers.values())] == [2, 2] and all(whole for _, whole in numbers.values()):
-        for arm, (count, whole) in numbers.items():
-            yield ArmRate(finding.outcome, arm, 100 * count / whole, computed=True)

@@ -1,9 +1,8 @@
 """Choosing, within the length, which quotes an answer shows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.settings import Settings
@@ -26,17 +25,24 @@ _DIRECTIONS = ("harms", "no clear difference", "benefits")
 def compose(question: Question, studies: Sequence[Card], settings: Settings) -> tuple[Card, ...]:
     """The cards that fit, each with its chosen quotes in the abstract's order.
 
-    Pinned quotes come first, then one of each kind of result, so that disagreement survives any length.
-    Then each of the weightiest studies has its best quote, the best review has its words on the evidence, and
-    the rest follow by the study's rank and the quote's priority.
+    Pinned quotes come first. Then each strong study has its main result, beside any weaker study that
+    disagrees, before any has a second quote. The rest follow by the study's rank and the quote's priority.
     """
     page = _Page(question, studies, settings)
     for place, card in enumerate(studies):
         for quote in card.quotes:
             if quote.pinned:
                 page.put(place, quote)
-    for place, quote in chain(page.essentials(), page.leads(), page.in_turn()):
+    strong = page.strong()
+    for place, quote in page.essentials(strong):
+        if place not in page.chosen:
+            page.offer(place, quote)
+    for place, quote in page.leads(strong):
         page.offer(place, quote)
+    all_heard = all(place in page.chosen for place in strong)
+    for place, quote in (*page.essentials(), *page.in_turn()):
+        if all_heard or place not in page.chosen or quote.harms:
+            page.offer(place, quote)
     return page.cards()
 
 
@@ -67,26 +73,35 @@ class _Page:
         if self.cost(quote) > self.room:
             return
         held = self.chosen.get(place, {})
-        wanted = [each for each in (quote, *self._companions(place, quote)) if id(each) not in held]
-        if sum(map(self.cost, wanted)) <= self.room:
-            for each in wanted:
-                self.put(place, each)
-        elif _speaks(quote, "harms") and id(quote) not in held:
-            self.put(place, quote)
+        # A harm is shown even where there is no room for the rest of its study's story.
+        for group in ([quote, *self._companions(place, quote)], [quote] * _speaks(quote, "harms")):
+            told = {id(each): each for one in group for each in _with_antecedents(one, self.studies[place])}
+            wanted = [each for key, each in told.items() if key not in held]
+            if sum(map(self.cost, wanted)) <= self.room:
+                for each in wanted:
+                    self.put(place, each)
+                return
 
-    def essentials(self) -> list[Offer]:
-        """What the user asked for by name, and each kind of direct result."""
+    def essentials(self, strong: Collection[int] = ()) -> list[Offer]:
+        """What the user asked for by name, and each kind of direct result.
+
+        Where the ``strong`` studies are given, each of them may have only its main result.
+        """
         direct = [
-            (p, quote) for p, quotes in self.offers.items() if self.studies[p].direct for quote in quotes
+            (place, quote)
+            for place, quotes in self.offers.items()
+            if self.studies[place].direct
+            for quote in (quotes[:1] if place in strong else quotes)
         ]
         kinds = [[offer for offer in direct if _speaks(offer[1], section)] for section in _DIRECTIONS]
         adverse = [offer for offer in direct if offer[1].section == "side effects"]
-        kinds.append([offer for offer in adverse if offer[1].detail == "more" or offer[1].harms] or adverse)
+        more = [offer for offer in adverse if offer[1].detail == "more" or offer[1].harms]
+        kinds.append(more or adverse * (not strong))
         if self.question.kind == "is it safe":
             asked = [offer for offer in direct if offer[1].on_outcome and offer[1].section != "context"]
             kinds = [asked if self.question.outcome else [], kinds[-1], *kinds[:-1]]
         kinds = [kind for kind in kinds if kind]
-        picks = [max(kind, key=self._worth) for kind in kinds]
+        picks = [max(kind, key=lambda offer: (offer[0] in strong, self._worth(offer))) for kind in kinds]
         if sum(self.cost(quote) for _, quote in picks) > self.room:
             picks = [
                 min(kind, key=lambda offer: (self.cost(offer[1]), -self._worth(offer))) for kind in kinds
@@ -96,23 +111,21 @@ class _Page:
                 picks.insert(0, (place, quotes[0]))
         return picks
 
-    def leads(self) -> Iterator[Offer]:
-        """The best review's own words, and the best quote of each weighty study not yet heard."""
+    def strong(self) -> list[int]:
+        """The weightiest studies. Reviews repeat each other, and must not crowd out the trials."""
         places = [place for place in self.ranks if self.offers[place]]
-        reviews = (
-            p for p in places if self.studies[p].direct and self.studies[p].design == "systematic review"
+        best, repeats = (
+            self._best_review(places),
+            [p for p in places if self.studies[p].is_review][_LEADING_REVIEWS:],
         )
-        best = next(reviews, None)
-        words = {quote.role: quote for quote in reversed(self.offers[best])} if best is not None else {}
-        # Reviews of one question repeat each other, and must not crowd out the trials that they rest on.
-        repeats = [place for place in places if self.studies[place].is_review][_LEADING_REVIEWS:]
-        for place in [p for p in places if p == best or p not in repeats or self.question.open][:_LEADING]:
-            if place == best and "conclusion" in words:
-                yield place, words["conclusion"]
-            if place not in self.chosen:
-                yield place, self.offers[place][0]
-            if place == best and "limits" in words:
-                yield place, words["limits"]
+        return [p for p in places if p == best or p not in repeats or self.question.open][:_LEADING]
+
+    def leads(self, strong: Sequence[int]) -> Iterator[Offer]:
+        """Each one's main result. The best review's conclusion comes with its words on the evidence."""
+        best = self._best_review(strong)
+        for place in strong:
+            limits = [quote for quote in self.offers[place] if quote.role == "limits" and place == best]
+            yield from ((place, quote) for quote in (self.offers[place][0], *limits[:1]))
 
     def in_turn(self) -> list[Offer]:
         """Every quote that may be shown. Each further one of a study or a treatment counts for less."""
@@ -129,8 +142,10 @@ class _Page:
             fading *= 1 if card.design in _CONTROLLED or self.question.kind == "is it safe" else 0.6
             seen.update([card.treatment, "reviews"] if card.is_review else [card.treatment])
             for turn, quote in enumerate(quotes):
-                valued.append((self._worth((place, quote)) * fading * 0.7**turn, place, quote))
-        valued.sort(key=lambda entry: -entry[0])
+                # No study has a third quote while a controlled one is unheard.
+                early = turn < 2 and (card.design in _CONTROLLED or self.question.kind == "is it safe")
+                valued.append(((early, self._worth((place, quote)) * fading * 0.6**turn), place, quote))
+        valued.sort(key=lambda entry: entry[0], reverse=True)
         return [(place, quote) for _, place, quote in valued]
 
     def cards(self) -> tuple[Card, ...]:
@@ -139,6 +154,12 @@ class _Page:
             for place, card in enumerate(self.studies)
             if place in self.chosen
         )
+
+    def _best_review(self, places: Sequence[int]) -> int | None:
+        reviews = (
+            p for p in places if self.studies[p].direct and self.studies[p].design == "systematic review"
+        )
+        return next(reviews, None)
 
     def _limit_indirect(self) -> None:
         """Indirect evidence makes up only for what weightier direct evidence lacks, and with few quotes."""
@@ -194,15 +215,17 @@ class _Page:
 
 
 def _showable(question: Question, card: Card, settings: Settings) -> list[Quote]:
-    """The study's quotes that may be shown, best first. One that the user labelled always may."""
+    """The study's quotes that may be shown, its main result first. One that the user labelled always may."""
     wanted = {"all": (True, False), "hedged": (True,), "factual": (False,)}[settings.wording]
     quotes = [q for q in card.quotes if (q.priority > 0 or q.set_by == "user") and q.hedged in wanted]
-    quotes.sort(key=lambda quote: -quote.priority)
+    quotes = [q for q in quotes if all(each.hedged in wanted for each in _with_antecedents(q, card))]
+    main = _main_quote(card, quotes)
+    quotes.sort(key=lambda quote: (quote is not main, -quote.priority))
     if settings.ratio is not None:
         return quotes
     # Words are a ceiling and no target, so of the quotes that claim nothing, one of a kind is enough.
     claims = [quote for quote in quotes if quote.section in _DIRECTIONS]
-    quotes = [quote for quote in quotes if not _adds_little(question, quote, claims)]
+    quotes = [quote for quote in quotes if quote is main or not _adds_little(question, quote, claims)]
     firsts: dict[object, Quote] = {}
     for quote in quotes:
         padding = quote.section in ("context", "direction unclear") and not quote.harms
@@ -212,8 +235,32 @@ def _showable(question: Question, card: Card, settings: Settings) -> list[Quote]
     return list(firsts.values())
 
 
+def _main_quote(card: Card, quotes: list[Quote]) -> Quote | None:
+    """A review's conclusion, and else the sentence of the study's first line in the table."""
+    conclusions = [quote for quote in quotes if quote.role == "conclusion"]
+    if card.design == "systematic review" and conclusions:
+        return max(conclusions, key=lambda quote: quote.priority)
+    main = next((line.finding.sentence for line in card.lines if not line.dropped), None)
+    return next((q for q in quotes if main and q.start == main.start and q.record == main.record), None)
+
+
+def _with_antecedents(quote: Quote, card: Card) -> list[Quote]:
+    """A sentence such as "They should be preferred", with those before it that it needs."""
+    earlier = (
+        [q for q in card.quotes if q.end <= quote.start and q.record == quote.record] if quote.leans else []
+    )
+    return [*_with_antecedents(earlier[-1], card), quote] if earlier else [quote]
+
+
 def _adds_little(question: Question, quote: Quote, claims: list[Quote]) -> bool:
-    """Whether a lesser result, with no hint of harm, is unclear or off the outcome, unlike the others."""
+    """Whether it is only "well tolerated", or a lesser result that is unclear or off the outcome."""
+    if quote.section == "side effects" and quote.detail == "listed" and quote.set_by == "model":
+        return (
+            bool(claims)
+            and quote.polarity != "negative"
+            and not quote.harms
+            and all(f.general for f in quote.findings)
+        )
     if quote.role != "result" or _must_stay(quote):
         return False
     off_outcome = question.outcome and not quote.on_outcome and any(claim.on_outcome for claim in claims)

@@ -3,20 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
-from evidenceqa.answer.card import Card, listed
+from evidenceqa.answer.card import Card
+from evidenceqa.answer.naming import counted, listed, shortened
+from evidenceqa.answer.table import Outcome, StudyLine
 from evidenceqa.question import Question
 from evidenceqa.reading.study import DESIGNS
 from evidenceqa.records import Record
 from evidenceqa.screening.bearing import ABSENT
 from evidenceqa.screening.choosing import guess_size
 from evidenceqa.screening.fitness import UNFIT_DESIGNS
+from evidenceqa.screening.phrases import seek
 
 ABOUT = "These are quotes from abstracts, labelled automatically. This is not a systematic review."
-NO_SIDE_EFFECTS = "No quote shown is about side effects. That does not mean that the treatment is safe."
+NO_SIDE_EFFECTS = "Nothing shown is about side effects. That does not mean that the treatment is safe."
 UNREAD = "not read"
-_THIN, _LARGER_NAMED = 3, 3
+_THIN, _LARGER_NAMED, _HIDDEN_NAMED = 3, 3, 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +61,7 @@ class Glance:
 
     evidence: str
     reading: str
+    counts: str
     left_out: tuple[tuple[str, int], ...]
     notices: tuple[str, ...]
     larger: tuple[Absent, ...]
@@ -75,15 +80,83 @@ def describe_evidence(studies: Sequence[Card]) -> str:
     return text
 
 
-def larger_left_out(shown: Sequence[Card], absent: Iterable[Absent]) -> tuple[Absent, ...]:
-    """The largest of the absent studies, if they are larger than any that is shown."""
+def count_records(search: Search, excluded: int, reports: int, included: Sequence[Card], quoted: int) -> str:
+    """From the records that were searched to the studies that are shown, in numbers that add up."""
+
+    def were(*parts: tuple[int, str]) -> str:
+        return listed(
+            f"{number:,} {'was' if number == 1 else 'were'} {words}" for number, words in parts if number
+        )
+
+    read = excluded + reports + len(included)
+    passed_over = max(0, search.found - read - search.unread - search.other_years)
+    rest = were(
+        (passed_over, "not among the best matches" if search.cut else "off the subject or repeated"),
+        (search.other_years, "of other years"),
+        (search.unread, "not read"),
+    )
+    lost = were((excluded, "left out"), (reports, "merged with another report"))
+    tabled = sum(any(not line.dropped for line in card.lines) for card in included)
+    return (
+        f"Of {counted(search.found, 'record')}, {rest}. " * bool(rest)
+        + (
+            f"Of the {read:,} read, {lost}. That leaves "
+            if lost
+            else f"The {read:,} read {'is' if read == 1 else 'are'} "
+        )
+        + f"{counted(len(included), 'study', 'studies')}"
+        + f", of which the table has {tabled:,} and the quotes {quoted:,}" * bool(included)
+        + "."
+    )
+
+
+def hidden_results(
+    filtered: Sequence[Outcome], table: Sequence[Outcome], shown: Sequence[Card]
+) -> Iterator[str]:
+    """The harms that a filter or the length keeps from view, by name; and the benefits, if none is quoted.
+
+    ``filtered`` is the table of the studies that the filters leave out.
+    """
+    quoted = {quote.key for card in shown for quote in card.quotes}
+
+    def results(rows: Iterable[Outcome], verdict: str) -> list[StudyLine]:
+        found = (e for row in rows for e in row.entries if e.central and e.line.finding.verdict == verdict)
+        return sorted(found, key=lambda entry: entry.rank)
+
+    def named(entries: Iterable[StudyLine]) -> str:
+        names: dict[str, str] = {}
+        for card, line, *_ in entries:
+            names.setdefault(line.outcome_key, f"{shortened(line.outcome, 60)} ({card.name})")
+        return listed([*islice(names.values(), _HIDDEN_NAMED), *["others"] * (len(names) > _HIDDEN_NAMED)])
+
+    for verdict in ("worse", "better"):
+        kept = results(table, verdict)
+        heard = {entry.line.outcome_key for entry in kept if entry.line.quote_key in quoted}
+        if (verdict == "worse" or not kept) and (names := named(results(filtered, verdict))):
+            yield f"The filters hide studies in which the treatment did {verdict} for {names}."
+        unheard = (entry for entry in kept if entry.line.outcome_key not in heard)
+        if (verdict == "worse" or not heard) and (names := named(unheard)):
+            yield f"In the table, but not in the quotes of this length and wording: {verdict} for {names}."
+
+
+def larger_left_out(
+    question: Question, shown: Sequence[Card], absent: Iterable[Absent]
+) -> tuple[Absent, ...]:
+    """The largest absent studies that seem to be about the question, if they are larger than any shown."""
+
+    def is_about_it(record: Record) -> bool:
+        subject, rest = question.treatment or question.condition, seek(question.condition or question.outcome)
+        named = not subject or seek(subject).places(record.title or record.abstract)
+        return bool(named) and (not rest or rest.share(f"{record.title}\n{record.abstract}") >= 0.5)
+
     largest = max((card.size or guess_size(card.record) or 0 for card in shown), default=0)
-    larger = (
+    larger = [
         each
         for each in absent
         if each.size > largest and each.reason not in (ABSENT, *UNFIT_DESIGNS.values())
-    )
-    return tuple(sorted(larger, key=lambda each: -each.size)[:_LARGER_NAMED])
+    ]
+    ordered = sorted(larger, key=lambda each: -each.size)
+    return tuple(islice((each for each in ordered if is_about_it(each.record)), _LARGER_NAMED))
 
 
 def notices(
@@ -123,14 +196,20 @@ def notices(
         return
     if not shown:
         yield "No quote fits the chosen length and wording."
-    elif hidden := len(direct) - sum(card.direct for card in shown):
-        yield f"The length and wording leave out {_count(hidden, 'more study')} of direct bearing."
+    lines = [line for card in studies for line in card.lines if not line.dropped]
     if len(direct) < _THIN and not any(card.design == "systematic review" for card in direct):
         yield "The evidence here is thin."
     sections = {quote.section for card in shown for quote in card.quotes}
-    if "no clear difference" in sections:
+    if "no clear difference" in sections or any(
+        line.finding.verdict == "no clear difference" for line in lines
+    ):
         yield '"No clear difference" does not mean no effect: a study may be too small to find one.'
-    if shown and not question.notice and "side effects" not in sections:
+    if (
+        shown
+        and not question.notice
+        and "side effects" not in sections
+        and not any(n.finding.adverse for n in lines)
+    ):
         yield NO_SIDE_EFFECTS
     if not search.checked:
         yield "Retraction status was not checked against PubMed."

@@ -8,34 +8,38 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from evidenceqa.answer.admitting import Progress, admit, bring_back
-from evidenceqa.answer.card import SECTIONS, Card, Quote, Section, record_key
+from evidenceqa.answer.admitting import Progress, admit, bring_back, with_table
+from evidenceqa.answer.card import SECTIONS, Card, Line, Quote, Section, record_key
 from evidenceqa.answer.composing import compose
+from evidenceqa.answer.correcting import corrected, relabelled, with_line, with_quote
 from evidenceqa.answer.glance import (
     ABOUT,
     UNREAD,
     Absent,
     Glance,
     Search,
+    count_records,
     describe_evidence,
+    hidden_results,
     larger_left_out,
     notices,
 )
 from evidenceqa.answer.layout import Group, arrange
 from evidenceqa.answer.saving import from_plain, to_plain
-from evidenceqa.answer.settings import Settings, Wording, design_names, length
+from evidenceqa.answer.settings import Grouping, Settings, Wording, design_names, length
+from evidenceqa.answer.table import Outcome, first_screen, make_table
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
 from evidenceqa.reading.analysis import read_studies
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import Finding, Study
+from evidenceqa.reading.study import Finding, Study, Verdict
 from evidenceqa.records import Record
 from evidenceqa.screening.choosing import guess_size
 from evidenceqa.screening.queueing import CHOSEN_BY_HAND
 
 __all__ = ["Answer", "Card", "Exclusion", "Quote"]
 
-FORMAT = 1
+FORMAT = 2
 DROPPED = "dropped by the user"
 
 
@@ -78,6 +82,11 @@ class Answer:
         """The cards that are shown, under their headings, in the order of the page."""
         return arrange(self.question, compose(self.question, self.included, self.settings))
 
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """The rows of the outcome table, in order. It is the same at any length and wording."""
+        return make_table(self.question, self.included)
+
     @property
     def cards(self) -> list[Card]:
         """The studies that are shown, each with only its chosen quotes."""
@@ -91,7 +100,7 @@ class Answer:
     @property
     def findings(self) -> list[Finding]:
         """The included studies' findings for the asked treatment, from its side, whatever the length."""
-        return [finding for card in self.included for quote in card.quotes for finding in quote.findings]
+        return [finding for card in self.included for finding in card.findings]
 
     @property
     def word_count(self) -> int:
@@ -106,23 +115,19 @@ class Answer:
     @cached_property
     def glance(self) -> Glance:
         """The evidence at a glance."""
+        excluded, shown = self.excluded, self.cards
+        filtered = [card for card in self.studies if self._set_aside(card) not in ("", DROPPED)]
+        said = notices(self.question, self.search, self.included, shown, len(self.studies), bool(self.unread))
+        reports = sum(len(card.reports) for card in self.studies)
+        first = first_screen(self.outcomes)
+        seen = [*shown, *(e.card for row in self.outcomes for e in row.entries if e.line.key in first)]
         return Glance(
             evidence=describe_evidence(self.included),
             reading=f"{self.search.read:,} of {self.search.found:,} read",
-            left_out=tuple(Counter(reason for _, reason in self.excluded).most_common()),
-            notices=tuple(
-                notices(
-                    self.question,
-                    self.search,
-                    self.included,
-                    self.cards,
-                    len(self.studies),
-                    bool(self.unread),
-                )
-            ),
-            larger=larger_left_out(
-                self.cards, (each for each in self._absent() if self.settings.in_years(each.record))
-            ),
+            counts=count_records(self.search, len(excluded), reports, self.included, len(shown)),
+            left_out=tuple(Counter(reason for _, reason in excluded).most_common()),
+            notices=(*hidden_results(make_table(self.question, filtered), self.outcomes, shown), *said),
+            larger=larger_left_out(self.question, seen, self._absent(seen)),
         )
 
     def with_length(self, words: int | None = None, *, ratio: float | None = None) -> Self:
@@ -141,10 +146,22 @@ class Answer:
         """With only studies from these years. A study with no year is kept."""
         return self._set(years=(first, last))
 
-    def drop(self, study: Card | Record | str | int) -> Self:
-        """Without a study, given as its card, record, key or PMID."""
+    def with_grouping(self, group_by: Grouping) -> Self:
+        """With the quotes grouped by "study" or by "finding", on the page and in the exports."""
+        return self._set(group_by=group_by)
+
+    def drop(self, study: Card | Record | Line | Finding | str | int) -> Self:
+        """Without a study, given as its card, record, key or PMID; or without one line of the table."""
+        if found := self._line(study):
+            return self._with_card(with_line(found[0], found[1].key, dropped=True))
         key = self._card(study).key
         return self if key in self.dropped else replace(self, dropped=(*self.dropped, key))
+
+    def correct(self, line: Line | Finding | str, verdict: Verdict) -> Self:
+        """With another verdict on a line of the table, marked as set by the user. Its quote follows."""
+        if found := self._line(line):
+            return self._with_card(corrected(*found, verdict))
+        raise EvidenceError("That is no line of this answer's table. Give one from answer.outcomes.")
 
     def read_more(self, limit: int = 50, *, progress: Progress | None = None) -> Self:
         """With the next so many of the ``unread`` records read and judged. Edits and filters stay."""
@@ -168,8 +185,10 @@ class Answer:
         screened_out = (*left_out, *self.screened_out)
         return replace(answer, studies=tuple(cards), screened_out=screened_out, sizes=(*self.sizes, *sizes))
 
-    def restore(self, study: Card | Record | str | int) -> Self:
-        """With a study that was dropped, filtered, screened out, not read or not shown."""
+    def restore(self, study: Card | Record | Line | Finding | str | int) -> Self:
+        """With a study that was dropped, filtered, screened out, not read or not shown; or a dropped line."""
+        if found := self._line(study):
+            return self._with_card(with_line(found[0], found[1].key, dropped=False))
         for record, reason in (*self.screened_out, *((record, UNREAD) for record in self.unread)):
             if _names(study, record):
                 (read,) = read_studies([record], method=self.method)
@@ -184,13 +203,13 @@ class Answer:
 
     def pin(self, quote: Sentence | str, pinned: bool = True) -> Self:
         """With a sentence of any study, or its key, shown whatever the length and the wording."""
-        return self._edit(quote, pinned=pinned)
+        return self._with_card(with_quote(*self._quote(quote), pinned=pinned))
 
     def relabel(self, quote: Sentence | str, section: Section) -> Self:
-        """With a quote under another section, marked as set by the user."""
+        """With a quote under another section, marked as set by the user. Its lines follow."""
         if section not in SECTIONS:
             raise EvidenceError(f"A label must be one of {', '.join(SECTIONS)}; {section!r} is not.")
-        return self._edit(quote, section=section, detail="", set_by="user")
+        return self._with_card(relabelled(*self._quote(quote), section))
 
     def to_dict(self) -> dict[str, Any]:
         """The whole answer, with its readings and the user's edits, ready for JSON."""
@@ -198,22 +217,31 @@ class Answer:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        """The answer that ``to_dict`` described. Nothing is read again."""
+        """The answer that ``to_dict`` described. Nothing is searched again.
+
+        Format 1 had no outcome table, so its abstracts are read for one. Its quotes stay as they were saved.
+        """
         version = values.get("format") if isinstance(values, dict) else None
         if not isinstance(version, int):
             raise EvidenceError("This is not a saved answer: it has no format version.")
         if version > FORMAT:
             raise EvidenceError(f"This answer was saved in a newer format ({version}). Upgrade evidenceqa.")
         try:
-            return from_plain(cls, values, {})
+            answer = from_plain(cls, values, {})
         except (TypeError, ValueError) as error:
             raise EvidenceError(f"This saved answer is damaged ({error}). Ask the question again.") from error
+        if version == 1:
+            return replace(answer, studies=with_table(answer.question, answer.studies, answer.method))
+        return answer
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the answer as .docx, .html, .md, .csv, .ris or .json."""
+    def save(self, path: str | os.PathLike[str], *, exclusions: bool = False) -> Path:
+        """Write the answer as .docx, .html, .md, .csv, .ris or .json.
+
+        A document counts the records that were left out. With ``exclusions`` it lists them too.
+        """
         from evidenceqa import exports
 
-        return exports.save(self, path)
+        return exports.save(self, path, exclusions=exclusions)
 
     def _repr_html_(self) -> str:
         from evidenceqa.views import html
@@ -221,9 +249,9 @@ class Answer:
         return html.render(self)
 
     def __str__(self) -> str:
-        from evidenceqa.views import text
+        from evidenceqa.views import page, text
 
-        return text.render(self)
+        return text.render(page.Page(self, whole=False))
 
     def __repr__(self) -> str:
         return f"Answer({self.question.text!r}, studies={len(self.cards)}, quotes={len(self.sentences)})"
@@ -244,14 +272,15 @@ class Answer:
             else "outside the chosen years"
         )
 
-    def _absent(self) -> Iterator[Absent]:
+    def _absent(self, seen: Sequence[Card]) -> Iterator[Absent]:
         """The studies that are not shown, though the user has not set them aside."""
-        shown, sizes = {card.key for card in self.cards}, dict(self.sizes)
+        shown, sizes = {card.key for card in seen}, dict(self.sizes)
         for card in (card for card in self.included if card.key not in shown):
             yield Absent(card.record, card.size or 0, card.indirect or "no room in this length and wording")
         for record, reason in self.screened_out:
-            yield Absent(record, sizes.get(record_key(record), 0), reason)
-        for record in self.unread:
+            if self.settings.in_years(record):
+                yield Absent(record, sizes.get(record_key(record), 0), reason)
+        for record in filter(self.settings.in_years, self.unread):
             yield Absent(record, guess_size(record) or 0, UNREAD)
 
     def _having_read(self, records: Sequence[Record]) -> Self:
@@ -261,7 +290,7 @@ class Answer:
         search = replace(self.search, read=self.search.read + count, unread=self.search.unread - count)
         return replace(self, unread=unread, search=search)
 
-    def _card(self, study: Card | Record | str | int) -> Card:
+    def _card(self, study: object) -> Card:
         for card in self.studies:
             if any(_names(study, record) for record in (card.record, *card.reports)):
                 return card
@@ -270,14 +299,26 @@ class Answer:
     def _with_card(self, card: Card) -> Self:
         return replace(self, studies=tuple(card if old.key == card.key else old for old in self.studies))
 
-    def _edit(self, quote: Sentence | str, **changes: Any) -> Self:
+    def _line(self, named: object) -> tuple[Card, Line] | None:
+        """The line that is given as itself, its finding or its key, even as it was before a correction."""
+
+        def place(finding: Finding) -> tuple[object, ...]:
+            return finding.start, finding.arm, finding.comparator, finding.record
+
+        def is_named(line: Line) -> bool:
+            if isinstance(named, Finding):
+                return place(named) == place(line.finding)
+            return line.key == (named.key if isinstance(named, Line) else named)
+
+        return next(((card, line) for card in self.studies for line in card.lines if is_named(line)), None)
+
+    def _quote(self, quote: Sentence | str) -> tuple[Card, str]:
         key = f"{record_key(quote.record)}:{quote.start}" if isinstance(quote, Sentence) else str(quote)
         for card in self.studies:
             if any(key.startswith(record_key(record)) for record in (card.record, *card.reports)) and any(
                 old.key == key for old in card.quotes
             ):
-                quotes = (replace(old, **changes) if old.key == key else old for old in card.quotes)
-                return self._with_card(replace(card, quotes=tuple(quotes)))
+                return card, key
         raise EvidenceError("That sentence is in none of this answer's studies. Restore its study first.")
 
 
@@ -286,7 +327,7 @@ def check_limit(limit: object) -> None:
         raise EvidenceError(f"The limit must be a whole number of studies above 0, not {limit!r}.")
 
 
-def _names(study: Card | Record | str | int, record: Record) -> bool:
+def _names(study: object, record: Record) -> bool:
     if isinstance(study, Card | Record):
         return record == (study.record if isinstance(study, Card) else study)
     return bool(study) and str(study) in (record.pmid, record_key(record))

@@ -22,11 +22,11 @@ def priority(
         if question.notice:
             return 0.1 + score + _ROLES.get(quote.role, 0) + 0.3 * quote.on_outcome
         worth = _CONTEXT.get(quote.role, 0.0)
-        if quote.role == "conclusion" and (_leans(quote) or not (named or quote.on_outcome)):
+        if quote.role == "conclusion" and (quote.leans or not (named or quote.on_outcome)):
             return 0.0
         if quote.role == "limits":
             worth += 0.2 + 0.35 * (quote.part == "conclusions")
-        return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * _leans(quote)
+        return worth and (worth if review else worth / 2) + 0.1 * score - 0.1 * quote.leans
     safety = question.kind == "is it safe"
     if safety and not (quote.on_outcome or quote.section == "side effects" or quote.harms):
         return 0.0 if quote.section == "benefits" or question.outcome else 0.1
@@ -42,7 +42,7 @@ def priority(
     worth -= 0.4 * (quote.section == "direction unclear" and not quote.verdicts) + 0.3 * (
         quote.detail == "within one arm"
     )
-    worth -= 0.6 * _leans(quote) + 0.1 * bool(_PATTERNS.dangling.match(quote.text))
+    worth -= 0.6 * quote.leans + 0.1 * bool(_PATTERNS.dangling.match(quote.text))
     worth -= 0.25 * quote.subgroup
     worth -= 0.01 * max(0, len(quote.text.split()) - _PLAIN_LENGTH)
     return max(worth, 0.05)
@@ -58,6 +58,6 @@ def grades_evidence(sentence: Sentence) -> bool:
     return sentence.part != "methods" and bool(_PATTERNS.quality.search(sentence.text))
 
 
-def _leans(quote: Quote) -> bool:
+def leans(sentence: Sentence) -> bool:
     """Whether it cannot be understood without the sentence before it. Nothing comes before the first."""
-    return quote.start > 0 and bool(_PATTERNS.leaning.search(quote.text))
+    return sentence.start > 0 and bool(_PATTERNS.leaning.search(sentence.text))

@@ -11,6 +11,7 @@ from evidenceqa.records import Record
 from evidenceqa.selection.budget import check_length
 
 Wording = Literal["all", "hedged", "factual"]
+Grouping = Literal["study", "finding"]
 DEFAULT_WORDS = 300
 
 
@@ -26,11 +27,14 @@ class Settings:
     wording: Wording = "all"
     designs: tuple[str, ...] = ()
     years: tuple[int | None, int | None] = (None, None)
+    group_by: Grouping = "study"
 
     def __post_init__(self) -> None:
         check_length(self.ratio, self.words)
         if self.wording not in get_args(Wording):
             raise EvidenceError(f'The wording must be "all", "hedged" or "factual", not {self.wording!r}.')
+        if self.group_by not in get_args(Grouping):
+            raise EvidenceError(f'Quotes are grouped by "study" or by "finding", not by {self.group_by!r}.')
         if unknown := [design for design in self.designs if design not in DESIGNS]:
             raise EvidenceError(f"{unknown[0]!r} is not a design. Choose among: {', '.join(DESIGNS)}.")
         if not _is_span_of_years(self.years):

@@ -4,28 +4,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from evidenceqa.answer.card import Detail, Section
+from evidenceqa.answer.card import Qualifier, Section
 from evidenceqa.question import Question
-from evidenceqa.reading.study import WITHIN_ONE_ARM, Finding, Study
+from evidenceqa.reading.study import COMPARED, WITHIN_ONE_ARM, Finding, Study
 from evidenceqa.screening.bearing import Bearing
 from evidenceqa.screening.phrases import seek
 
-_SECTIONS: dict[str, Section] = {
+SECTION_OF: dict[str, Section] = {
     "better": "benefits",
     "worse": "harms",
     "no clear difference": "no clear difference",
     "improved": "benefits",
     "worsened": "harms",
 }
-_SIDE_EFFECTS: dict[str, Detail] = {"better": "fewer", "worse": "more", "no clear difference": "similar"}
-_COMPARED = ("better", "worse", "no clear difference", "mixed")
+SIDE_EFFECTS: dict[str, Qualifier] = {"better": "fewer", "worse": "more", "no clear difference": "similar"}
 
 
-class Side(NamedTuple):
+class Marking(NamedTuple):
     """How a sentence is marked, and the findings that decide it."""
 
     section: Section
-    detail: Detail = ""
+    detail: Qualifier = ""
     findings: Sequence[Finding] = ()
 
 
@@ -55,10 +54,10 @@ def asked_findings(question: Question, bearing: Bearing) -> Iterator[Finding]:
             yield from (s for s in sides if (s.arm, s.comparator) in additions and s.verdict == "worse")
 
 
-def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> Side:
+def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> Marking:
     """The mark of a sentence with these findings. Where they disagree, it claims no direction."""
     target = seek("" if question.kind == "is it safe" else question.outcome)
-    compared = [finding for finding in findings if finding.verdict in _COMPARED]
+    compared = [finding for finding in findings if finding.verdict in COMPARED]
     changes = [finding for finding in findings if finding.verdict in ("improved", "worsened")]
     deciding = compared or changes or findings
     verdicts = {finding.verdict for finding in deciding}
@@ -74,14 +73,14 @@ def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> 
         verdict = "mixed"
     # Vomiting is no side effect in a question on what stops vomiting.
     if all(finding.adverse and not target.reported(finding.outcome) for finding in deciding):
-        return Side("side effects", _SIDE_EFFECTS.get(verdict, "listed"), deciding)
+        return Marking("side effects", SIDE_EFFECTS.get(verdict, "listed"), deciding)
     # A review then lacks studies, but a trial has a result.
     if verdict == "evidence lacking" and study.review:
-        return Side("context", "", deciding)
+        return Marking("context", "", deciding)
     if verdicts <= {*WITHIN_ONE_ARM}:
         # A change within one arm never speaks for a controlled trial.
-        section = _SECTIONS.get(verdict) if len(study.arms) == 1 else None
-        return Side(section or "direction unclear", "within one arm", deciding)
+        section = SECTION_OF.get(verdict) if len(study.arms) == 1 else None
+        return Marking(section or "direction unclear", "within one arm", deciding)
     # That A is not inferior to B does not make B not inferior to A.
     tested = verdict == "no clear difference" and all(f.non_inferior and not f.turned for f in deciding)
-    return Side(_SECTIONS.get(verdict, "direction unclear"), "non-inferior" if tested else "", deciding)
+    return Marking(SECTION_OF.get(verdict, "direction unclear"), "non-inferior" if tested else "", deciding)

@@ -11,7 +11,7 @@ import click
 from evidenceqa.errors import EvidenceError
 
 if TYPE_CHECKING:
-    from evidenceqa.answer.model import Answer
+    from evidenceqa.views.page import Page
 
 _WIDEST = 100
 
@@ -52,6 +52,9 @@ class _Brief(click.Command):
     default="default",
     help="paper: Niu, Zhu and Hirst's.",
 )
+@click.option("--group-by", type=click.Choice(["study", "finding"]), default="study", help="For the quotes.")
+@click.option("--whole-table", is_flag=True, help="Print every line of the outcome table.")
+@click.option("--exclusions", is_flag=True, help="List every record that was left out, here and in --out.")
 @click.option("--out", type=Path, metavar="FILE", help="Also save as .html, .docx, .md, .csv, .ris or .json.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
 def ask(
@@ -60,6 +63,9 @@ def ask(
     sample: bool,
     since: int | None,
     until: int | None,
+    group_by: Any,
+    whole_table: bool,
+    exclusions: bool,
     out: Path | None,
     as_json: bool,
     **options: Any,
@@ -80,15 +86,17 @@ def ask(
 
     from evidenceqa.answer import asking
     from evidenceqa.sources.sample import load_sample
+    from evidenceqa.views.page import Page
 
     source = load_sample() if sample else list(paths) or None
     try:
         answer = asking.ask(question, source, years=(since, until), progress=_show_progress, **options)
     finally:
         _show_progress("", 0, 0)
-    _print(answer, as_json)
+    answer = answer.with_grouping(group_by)
+    _print(Page(answer, whole_table or as_json, exclusions), as_json)
     if out:
-        click.echo(f"Saved {answer.save(out)}.", err=True)
+        click.echo(f"Saved {answer.save(out, exclusions=exclusions)}.", err=True)
 
 
 def _question_and_paths(arguments: tuple[str, ...], paths: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
@@ -129,14 +137,15 @@ def _show_progress(stage: str, done: int, total: int) -> None:
         click.echo(f"\r{line:<60}\r", nl=False, err=True)
 
 
-def _print(answer: "Answer", as_json: bool) -> None:
+def _print(page: "Page", as_json: bool) -> None:
     if as_json:
         from evidenceqa.exports import saved
 
-        click.echo(saved.write(answer))
+        click.echo(saved.write(page))
         return
     from evidenceqa.views import text
 
     terminal = sys.stdout.isatty()
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST) if terminal else None
-    click.echo(text.render(answer, width=width, colour=terminal and not os.environ.get("NO_COLOR")))
+    colour = terminal and not os.environ.get("NO_COLOR")
+    click.echo(text.render(page, width=width, colour=colour, more="Add --whole-table to see it."))

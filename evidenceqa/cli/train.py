@@ -15,6 +15,8 @@ MODELS = (
     "hedges",
     "parts",
     "reader",
+    "details",
+    "outcomes",
     "bearing",
 )
 _DEFAULT_FOLDER = Path("trained-models")
@@ -36,7 +38,7 @@ _DEFAULT_FOLDER = Path("trained-models")
 def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path | None) -> None:
     """Rebuild the shipped models: all of them, or those named.
 
-    The texts are downloaded once. "reader" needs the train extra, and uses a GPU if there is one.
+    The texts are downloaded once. "reader" and "details" need the train extra, and the first uses any GPU.
     A model that builds on another uses the installed one.
     """
     import logging

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from lxml import etree
 
@@ -14,12 +14,16 @@ from evidenceqa.datasets.mirror import checksums, fetch_file
 from evidenceqa.datasets.studies import RECENT_PUBMED, fetch_pubmed
 from evidenceqa.datasets.tables import fetch_rows, read_label_lines
 from evidenceqa.errors import EvidenceError
+from evidenceqa.locations import DATA
+from evidenceqa.reader.details import DetailKind
+from evidenceqa.reader.tokens import Place
 from evidenceqa.records import Record
 
 Split = Literal["train", "valid", "test"]
 Line = dict[str, Any]
 
 _SHORTEST, _LONGEST = 250, 5200
+_MARKED = re.compile(r"{(\w+)\|([^{}]+)}")
 _OF_TREATMENT = re.compile(r"randomi[sz]ed|meta-analys|systematic review|treat|therap", re.I)
 
 
@@ -37,6 +41,14 @@ class LabelledFindings:
         return f"{self.record.title}\n{self.record.abstract}"
 
 
+class LabelledDetails(NamedTuple):
+    """Labels to data/labels/DETAILS.md. ``details`` is None where only the figures were labelled."""
+
+    record: Record
+    details: list[tuple[DetailKind, Place]] | None
+    figures: list[tuple[str, Place]]
+
+
 def fetch_findings(split: Split, labels: str = "findings") -> list[LabelledFindings]:
     """A split of the benchmark; or of "findings-hard" or "findings-written", which hold no test."""
     studies = []
@@ -49,6 +61,27 @@ def fetch_findings(split: Split, labels: str = "findings") -> list[LabelledFindi
                 raise EvidenceError(f"The text of {study.id} is not the one that was labelled.")
             studies.append(study)
     return studies
+
+
+def fetch_details(split: Split) -> list[LabelledDetails]:
+    """The studies of a split whose details were labelled. ``train`` also has the made-up sentences."""
+    labels = {line["id"]: line for line in read_label_lines("details")}
+    studies = [each for name in ("findings", "findings-hard") for each in fetch_findings(split, name)]
+    real = [
+        LabelledDetails(study.record, line.get("details"), line.get("figures", []))
+        for study in studies
+        if (line := labels.get(study.id))
+    ]
+    written = (DATA / "labels" / "details-written.txt").read_text(encoding="utf-8").splitlines()
+    return real + [_unmarked(line) for line in written if split == "train"]
+
+
+def _unmarked(marked: str) -> LabelledDetails:
+    text, details, pieces = "\n", list[Any](), _MARKED.split(marked)
+    for before, kind, inside in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
+        details.append((kind, (len(text + before), len(text + before + inside))))
+        text += before + inside
+    return LabelledDetails(Record(abstract=text + pieces[-1]), details, [])
 
 
 def fetch_reading_pool() -> dict[str, Record]:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from evidenceqa.answer.asking import ask
-from evidenceqa.datasets.findings import LabelledFindings
+from evidenceqa.datasets.findings import LabelledDetails, LabelledFindings
+from evidenceqa.reader.details import DetailKind
+from evidenceqa.reader.tokens import Place
 from evidenceqa.reading.study import Finding
 from evidenceqa.records import Record
 from evidenceqa.text.numbers import find_numbers
@@ -56,6 +58,35 @@ def score_findings(studies: Iterable[LabelledFindings], system: System = through
             if arm["kind"] == "active":
                 counts += _count(study, index, list(system(study.record, study.text[slice(*arm["name"])])))
     return FindingScores(counts)
+
+
+def count_details(
+    read: Iterable[tuple[LabelledDetails, Sequence[tuple[DetailKind, Place]], Sequence[int]]],
+) -> Counter[tuple[str, str]]:
+    """For each kind of detail, and for shares, how many were "shown", "right", "labelled" and "found".
+
+    Each item is a study's labels, with the details and the shares that were read. A span is right if it
+    holds half of a labelled one of its kind. "Labelled" and "found" count the studies that have the kind.
+    """
+
+    def is_right(kind: str, place: Place, labelled: Sequence[tuple[DetailKind, Place]]) -> bool:
+        kinds = ("time", "duration") if kind == "time" else (kind,)
+        return any(its in kinds and 2 * overlap(place, at) >= at[1] - at[0] for its, at in labelled)
+
+    counts: Counter[tuple[str, str]] = Counter()
+    for labels, details, shares in read:
+        if labels.details is not None:
+            right = [kind for kind, place in details if is_right(kind, place, labels.details)]
+            labelled = {kind for kind, _ in labels.details}
+            counts.update((kind, "shown") for kind, _ in details)
+            counts.update((kind, "right") for kind in right)
+            counts.update((kind, "labelled") for kind in labelled)
+            counts.update((kind, "found") for kind in labelled.intersection(right))
+        for letter, (start, end) in labels.figures:
+            shown = any(start < at <= end for at in shares)
+            tally = {"shown": shown, "labelled": letter == "S", "right": shown and letter == "S"}
+            counts.update({("share", name): n for name, n in (tally | {"found": tally["right"]}).items()})
+    return counts
 
 
 def overlap(one: Sequence[int], other: Sequence[int]) -> int:

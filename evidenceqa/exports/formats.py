@@ -10,12 +10,13 @@ from evidenceqa.answer.model import Answer
 from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
 from evidenceqa.sources.files import stream
+from evidenceqa.views.page import Page
 from evidenceqa.views.wording import printable
 from evidenceqa.writing import spare_sources, write_whole
 
 
 class Format(NamedTuple):
-    """``writer`` names a function, which loads on use: Word's needs python-docx and matplotlib."""
+    """``writer`` names a function, which loads on use: Word's needs python-docx."""
 
     name: str
     purpose: str
@@ -23,10 +24,10 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    ".docx": Format("Word", "A document to edit or print", "exports.word:write"),
+    ".docx": Format("Word", "A handout to edit or print", "exports.word:write"),
     ".html": Format("HTML", "One page that needs no other file", "views.html:render_document"),
     ".md": Format("Markdown", "Text for notes and wikis", "exports.markdown:write"),
-    ".csv": Format("CSV", "A row for each quote, for a spreadsheet", "exports.spreadsheet:write"),
+    ".csv": Format("CSV", "A row for each finding and quote, for a spreadsheet", "exports.spreadsheet:write"),
     ".ris": Format("RIS", "The cited studies, for a reference manager", "exports.ris:write"),
     ".json": Format("JSON", "Everything, to open again with your edits", "exports.saved:write"),
 }
@@ -39,14 +40,14 @@ def find_format(path: str | os.PathLike[str]) -> Format:
     raise EvidenceError(f"Cannot tell a format from the name {path}. End it in {', '.join(FORMATS)}.")
 
 
-def export(answer: Answer, name: str | os.PathLike[str]) -> bytes:
+def export(answer: Answer, name: str | os.PathLike[str], *, exclusions: bool = False) -> bytes:
     """What a file of this name would hold."""
     module, function = find_format(name).writer.split(":")
-    content = getattr(import_module(f"evidenceqa.{module}"), function)(answer)
+    content = getattr(import_module(f"evidenceqa.{module}"), function)(Page(answer, exclusions=exclusions))
     return content if isinstance(content, bytes) else printable(content).encode()
 
 
-def save(answer: Answer, path: str | os.PathLike[str]) -> Path:
+def save(answer: Answer, path: str | os.PathLike[str], *, exclusions: bool = False) -> Path:
     """Write the answer in the format that ``path`` ends in, but never over a file that it came from.
 
     A failure leaves an existing file whole.
@@ -54,7 +55,7 @@ def save(answer: Answer, path: str | os.PathLike[str]) -> Path:
     find_format(path)
     file = Path(path).expanduser()
     spare_sources(path, [file] if _holds_its_records(file, answer) else answer.search.paths)
-    return write_whole(path, export(answer, path))
+    return write_whole(path, export(answer, path, exclusions=exclusions))
 
 
 def _holds_its_records(file: Path, answer: Answer) -> bool:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from evidenceqa.answer.card import Card, Quote
-from evidenceqa.answer.model import Answer
-from evidenceqa.views import wording
+from evidenceqa.records import Record
+from evidenceqa.views import table, wording
 from evidenceqa.views.methods import describe_methods
 from evidenceqa.views.page import Page
 from evidenceqa.views.parts import Entry
-from evidenceqa.views.pictures import forest_plots, rate_charts, study_grid
 
 # Only what could be read as markup is escaped, so that "P<0.01" and "[CI]" stay legible in the source.
 _MARKUP = re.compile(r"[\\`*_|$~]|\](?=[(\[:])|&(?=#?\w+;)|^[#>+=-]|#$")
@@ -17,9 +16,8 @@ _TAG = re.compile(r"<(?=[A-Za-z/!?])")
 _NUMBERED = re.compile(r"^(\d+)([.)] )")
 
 
-def write(answer: Answer) -> str:
-    page = Page(answer)
-    return "\n\n".join(filter(None, [*_head(page), *_body(page), *_pictures(page), *_closing(page)])) + "\n"
+def write(page: Page) -> str:
+    return "\n\n".join(filter(None, [*_head(page), *_body(page), *_closing(page)])) + "\n"
 
 
 def escaped(text: str) -> str:
@@ -38,6 +36,10 @@ def _head(page: Page) -> Iterator[str]:
 
 
 def _body(page: Page) -> Iterator[str]:
+    first = table.lay_out(page.answer.outcomes, whole=False)
+    yield from _outcomes(table.TITLE, first)
+    yield escaped(f"The whole table, at the end, has {first.rest}.") * bool(first.rest)
+    yield table.CAPTION * bool(first.blocks)
     for part in page.parts:
         yield f"## {escaped(part.heading)}"
         for entry in part.entries:
@@ -49,7 +51,7 @@ def _body(page: Page) -> Iterator[str]:
 
 def _study(page: Page, entry: Entry) -> Iterator[str]:
     card = entry.card
-    yield f"### {escaped(wording.cite(card.record))}"
+    yield f"### {escaped(wording.cite(card.record, card))}"
     yield escaped(card.record.title) * entry.first
     details = [*(": ".join(pair) for pair in wording.setting(card)), *wording.cautions(card)]
     yield _list([" · ".join(wording.facts(card)), *details * entry.first])
@@ -63,31 +65,29 @@ def _quote(page: Page, card: Card, quote: Quote) -> str:
     return "  \n".join(f"> {line}" for line in lines)
 
 
-def _pictures(page: Page) -> Iterator[str]:
-    grid, charts, plots = study_grid(page.answer), rate_charts(page.answer), forest_plots(page.answer)
-    if grid.rows:
-        yield from (f"## {grid.title}", grid.caption, _table(*grid.as_text()))
-    if charts or plots:
-        yield "## The numbers"
-    if charts:
-        yield f"### {charts[0].title}"
-        yield _table(("Study", "Outcome", "Rates"), ((c.study, c.outcome, c.figures) for c in charts))
-    for plot in plots:
-        yield f"### {plot.name}"
-        yield _table(
-            ("Study", "Outcome", "Estimate (CI)"), ((r.study, r.outcome, r.figures) for r in plot.rows)
-        )
+def _outcomes(title: str, laid_out: table.Table) -> Iterator[str]:
+    yield f"## {title}" * bool(laid_out.blocks)
+    for block in laid_out.blocks:
+        rows = ([row.name, *map("; ".join, cells.texts)] for row in block.rows for cells in row.lines)
+        yield from (f"### {escaped(block.heading)}", _table(("Outcome", *table.COLUMNS), rows))
 
 
 def _closing(page: Page) -> Iterator[str]:
-    yield from ("## Methods", escaped(describe_methods(page.answer)), escaped(page.about))
     if page.cited:
         yield "## References"
-        references = (escaped(wording.reference(record)) for record in page.cited)
+        references = map(_reference, page.cited)
         yield "\n".join(f"{number}. {reference}" for number, reference in enumerate(references, 1))
-    yield "## Left out" * bool(page.left_out)
-    for reason, records in page.left_out.items():
+    yield "## Methods"
+    yield from map(escaped, (describe_methods(page.answer), page.left_out_count, page.about))
+    yield from _outcomes("The whole table", page.table) if page.table.rest else ()
+    yield "## Left out" * bool(page.listed_out)
+    for reason, records in page.listed_out.items():
         yield from (f"### {escaped(wording.capitalised(reason))}", _list(map(wording.reference, records)))
+
+
+def _reference(record: Record) -> str:
+    address = wording.address(record)
+    return escaped(wording.reference(record)) + f" <{address}>" * bool(address)
 
 
 def _list(lines: Iterable[str]) -> str:

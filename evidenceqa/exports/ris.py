@@ -1,8 +1,9 @@
-"""The cited studies as RIS, for a reference manager. Each carries its quotes as notes."""
+"""The cited studies as RIS, for a reference manager. Each carries its quotes and findings as notes."""
 
 from collections.abc import Iterator
 
 from evidenceqa.answer.model import Answer
+from evidenceqa.answer.naming import surname
 from evidenceqa.records import Record
 from evidenceqa.sources.files.authors import is_group
 from evidenceqa.sources.files.own_exports import QUOTED_FOR
@@ -16,13 +17,26 @@ Field = tuple[str, object]
 _LINK_LABELS = {field: label for label, field in reversed(TABLES["links"].items())}
 
 
-def write(answer: Answer) -> bytes:
+def write(page: Page) -> bytes:
     """RIS has no head, so the methods and the exclusions are notes of the first entry."""
-    page = Page(answer)
-    entries = [list(_entry(answer, record)) for record in page.cited]
+    answer, findings = page.answer, dict[Record, list[Field]]()
+    for block in page.table.blocks:
+        for row in block.rows:
+            for cells in row.lines:
+                said = (block.heading, row.name, *(text for cell in cells.texts[1:] for text in cell))
+                findings.setdefault(cells.record, []).append(("N1", f"Finding: {'; '.join(said)}"))
+    cited = dict.fromkeys([*page.cited, *findings])
+    entries = [[*_entry(answer, record), *findings.get(record, ())] for record in cited]
     entries = entries or [[("TY", "GEN"), ("TI", answer.question.text)]]
-    left_out = (f"Excluded ({reason}): {wording.reference(record)}" for record, reason in answer.excluded)
-    entries[0] += [("N1", note) for note in (f"Methods: {describe_methods(answer)}", *page.notes, *left_out)]
+    left_out = (
+        f"Excluded ({reason}): {wording.reference(record)}"
+        for reason, records in page.listed_out.items()
+        for record in records
+    )
+    entries[0] += [
+        ("N1", note)
+        for note in (f"Methods: {describe_methods(answer)}", *page.notes, page.left_out_count, *left_out)
+    ]
     lines = []
     for entry in entries:
         # A line break in a value would begin a field of its own.
@@ -62,8 +76,8 @@ def _with_comma(author: str) -> str:
 
     EndNote marks a group by a comma at the end of its name, or by doubling the first.
     """
-    family = wording.surname(author)
-    if family != author and not (is_group(family) and " " in family):
+    family = surname(author)
+    if family != author and author.startswith(family) and not (is_group(family) and " " in family):
         return f"{family}, {author[len(family) :].strip(', ')}"
     if "," in author:
         return author.replace(",", ",,", 1) if is_group(author) else author

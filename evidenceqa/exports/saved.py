@@ -8,20 +8,22 @@ from typing import Any
 from evidenceqa.answer.card import Card, Quote
 from evidenceqa.answer.model import Answer
 from evidenceqa.errors import EvidenceError
+from evidenceqa.exports.spreadsheet import finding_rows
 from evidenceqa.views import wording
 from evidenceqa.views.methods import describe_methods
 from evidenceqa.views.page import Page
 
 
-def write(answer: Answer) -> bytes:
+def write(page: Page) -> bytes:
     """First what the answer shows, for other programs, and then all that is needed to open it again."""
-    whole = answer.to_dict()
+    answer, whole = page.answer, page.answer.to_dict()
     shown = {
         "format": whole["format"],
-        "about": " ".join(filter(None, [Page(answer).sample_notice, answer.about])),
+        "about": " ".join(filter(None, [page.sample_notice, answer.about])),
         "methods": describe_methods(answer),
         "evidence": answer.glance.evidence,
         "notices": answer.glance.notices,
+        "findings": list(finding_rows(page)),
         "sentences": [_quote(card, quote) for card in answer.cards for quote in card.quotes],
         "excluded": [
             {"pmid": record.pmid, "citation": wording.reference(record), "reason": reason}

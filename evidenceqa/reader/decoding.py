@@ -63,21 +63,27 @@ class Decoded:
         return int(shares.argmax()), float(shares.max())
 
 
+Encoded = tuple[Array, Array, Array]
 Judge = Callable[[Sequence[Place]], list[Judged]]
 
 
-def decode(network: Network, tokens: Tokens, *, findings: bool = True) -> Decoded:
-    return decode_with_judge(network, tokens, findings=findings)[0]
+def decode(network: Network, tokens: Tokens) -> Decoded:
+    return decode_with_judge(network, tokens, encode(network, tokens))[0]
 
 
 def decode_with_judge(
-    network: Network, tokens: Tokens, *, findings: bool = True, given: Sequence[Sequence[Place]] = ()
+    network: Network,
+    tokens: Tokens,
+    encoded: Encoded,
+    *,
+    findings: bool = True,
+    given: Sequence[Sequence[Place]] = (),
 ) -> tuple[Decoded, Judge]:
     """Also a function that judges any other spans as outcomes. It keeps the encoder's large states.
 
     ``given`` holds the mentions of each arm, to be used in place of those that the network finds.
     """
-    states, tags, whole = encode(network, tokens)
+    states, tags, whole = encoded
     named, measured = softmax(tags[:, net.MENTION]), softmax(tags[:, net.OUTCOME])
     mentions = _fewer(tokens, tagged_spans(tokens, named, 0.5)) if findings else []
     mentions = sorted({mention for arm in given for mention in arm}) or mentions
@@ -105,7 +111,7 @@ def decode_with_judge(
     return Decoded(tokens, tags, whole, classes, arms, judge(tagged_spans(tokens, measured, 0.25))), judge
 
 
-def encode(network: Network, tokens: Tokens) -> tuple[Array, Array, Array]:
+def encode(network: Network, tokens: Tokens) -> Encoded:
     """Each token's state and tags, and the text's own logits.
 
     A long text is encoded in overlapping parts that all keep the title. The states are then joined, so that

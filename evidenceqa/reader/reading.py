@@ -8,6 +8,7 @@ from evidenceqa.reader.calibration import Calibration, chance
 from evidenceqa.reader.checks import contradiction, figures_in_doubt, is_background, may_hide_harm
 from evidenceqa.reader.claims import SIDES, Claim, claim_signs, list_claims
 from evidenceqa.reader.decoding import Decoded
+from evidenceqa.reader.details import DetailKind
 from evidenceqa.reader.figures import effect_of, figure_signs, point_at_figures, printed
 from evidenceqa.reader.labels import Labels
 from evidenceqa.reader.tokens import Place
@@ -52,6 +53,8 @@ class Reading(NamedTuple):
     arms: Sequence[ReadArm] = ()
     findings: Sequence[ReadFinding] = ()
     labels: Sequence[Labels] = ()
+    details: Sequence[tuple[DetailKind, Place]] = ()
+    shares: Sequence[int] = ()
 
 
 def conclude(decoded: Decoded, calibration: Calibration) -> Reading:

@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 from typing import Protocol, overload
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.reader import details
 from evidenceqa.reader.calibration import load_calibration
-from evidenceqa.reader.decoding import decode
+from evidenceqa.reader.decoding import decode_with_judge, encode
 from evidenceqa.reader.labels import Labels
 from evidenceqa.reader.network import shipped_network
 from evidenceqa.reader.reading import Reading, conclude
@@ -125,8 +126,14 @@ def reading_of(title: str, abstract: str) -> Reading:
     """The one pass of the reader over a title and an abstract."""
     if not (split_sentences(abstract) and is_english(abstract)):
         return Reading()
-    decoded = decode(shipped_network(), tokens_of(title, abstract), findings=len(abstract) <= LONGEST)
-    return conclude(decoded, load_calibration())
+    network, tokens, weights = shipped_network(), tokens_of(title, abstract), details.shipped_weights()
+    encoded = encode(network, tokens)
+    decoded, _ = decode_with_judge(network, tokens, encoded, findings=len(abstract) <= LONGEST)
+    chances = details.detail_chances(tokens, encoded[0], weights)
+    return conclude(decoded, load_calibration())._replace(
+        details=details.find_details(tokens, chances, weights["least"]),
+        shares=details.find_shares(tokens, chances, weights["least"]),
+    )
 
 
 def tokens_of(title: str, abstract: str) -> Tokens:

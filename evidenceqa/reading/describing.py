@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import cast
 
 from evidenceqa import terms
@@ -9,8 +10,9 @@ from evidenceqa.patterns import Patterns
 from evidenceqa.reader.reading import ReadArm, ReadFinding, Reading
 from evidenceqa.reader.tokens import Place
 from evidenceqa.reading.design import choose_design
+from evidenceqa.reading.qualifiers import certainty_of, is_in_hedge, times_of
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import Arm, Finding, Kind, Level, Study, Verdict
+from evidenceqa.reading.study import Arm, Detail, Finding, Kind, Level, Study, Verdict
 from evidenceqa.records import Record
 
 _PATTERNS = Patterns("common", ignore_case=True)
@@ -23,6 +25,11 @@ def describe(record: Record, reading: Reading, sentences: Sequence[Sentence]) ->
     results = {(shift + (own := sentences[f.sentence]).start, shift + own.end) for f in reading.findings}
     arms = tuple(_arm(text, arm, results) for arm in reading.arms)
     labels = [(label, arm.name) for arm in arms for label in arm.wordings if _is_label(label, arm)]
+    details = tuple(Detail(kind, _closed(text, place), place[0] - shift) for kind, place in reading.details)
+    findings = (
+        _qualified(_finding(text, found, arms, sentences), found, reading, details)
+        for found in reading.findings
+    )
     return Study(
         record=record,
         design=choose_design(record, reading.design),
@@ -30,7 +37,8 @@ def describe(record: Record, reading: Reading, sentences: Sequence[Sentence]) ->
         studies=reading.studies,
         population=_plain(text, reading.population) if reading.population else "",
         arms=arms,
-        findings=tuple(dict.fromkeys(_finding(text, found, arms, sentences) for found in reading.findings)),
+        findings=tuple(dict.fromkeys(findings)),
+        details=details,
         sentences=tuple(sentences),
         glossary=tuple((dict(labels) | terms.abbreviations(text)).items()) if reading.labels else (),
     )
@@ -59,8 +67,29 @@ def _finding(text: str, found: ReadFinding, arms: Sequence[Arm], sentences: Sequ
         effect=printed(found.effect),
         level=cast(Level, found.level),
         general="g" in found.flags,
+        refers_back="r" in found.flags,
         guess=guess,
         probability=found.probability,
+    )
+
+
+def _qualified(finding: Finding, found: ReadFinding, reading: Reading, details: Sequence[Detail]) -> Finding:
+    """With what the rest of its sentence says of it."""
+    sentence, shift = finding.sentence, len(finding.record.title) + 1
+    own, *outcomes = (
+        (each.outcome[0] - shift, each.outcome[1] - shift)
+        for each in (found, *reading.findings)
+        if each.sentence == found.sentence
+    )
+    beside = [detail for detail in details if sentence.start <= detail.start < sentence.end]
+    values = found.value, found.comparator_value
+    return replace(
+        finding,
+        start=own[0],
+        hedged=is_in_hedge(own, outcomes, sentence),
+        times=times_of(own, beside),
+        certainty=certainty_of(own, outcomes, beside, sentence),
+        shares=all(value and any(value[0] < end <= value[1] for end in reading.shares) for value in values),
     )
 
 

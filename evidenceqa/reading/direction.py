@@ -12,7 +12,7 @@ from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
 from evidenceqa.reader import network as net
-from evidenceqa.reader.decoding import Decoded, Judge, Judged, decode_with_judge
+from evidenceqa.reader.decoding import Decoded, Judge, Judged, decode_with_judge, encode
 from evidenceqa.reading.analysis import LONGEST, read_study, reading_of, tokens_of
 from evidenceqa.reading.passages import VAGUE, find_passages, find_runs, stems
 from evidenceqa.reading.sentence import Sentence
@@ -90,7 +90,8 @@ def find(record: Record | str, *, outcome: str, treatment: str, comparator: str 
 @lru_cache(maxsize=4)
 def _decoded(title: str, abstract: str) -> tuple[Decoded, Judge, list[int]]:
     """The reader's probabilities, which a study does not keep, and the number in them of each of its arms."""
-    decoded, judge = decode_with_judge(net.shipped_network(), tokens := tokens_of(title, abstract))
+    network, tokens = net.shipped_network(), tokens_of(title, abstract)
+    decoded, judge = decode_with_judge(network, tokens, encode(network, tokens))
     numbers = {tokens.span(*arm.name): number for number, arm in enumerate(decoded.arms, 1)}
     return decoded, judge, [numbers[arm.name] for arm in reading_of(title, abstract).arms]
 
@@ -110,7 +111,8 @@ def _with_named_arms(treatment: str, comparator: str, study: Study) -> tuple[Dec
         return None
     first, second = (find_runs(words, tokens, study.glossary)[:_MOST_MENTIONS] for words in apart)
     given = [[run for run in first if run not in second], [run for run in second if run not in first]]
-    return decode_with_judge(net.shipped_network(), tokens, given=given) if all(given) else None
+    network = net.shipped_network()
+    return decode_with_judge(network, tokens, encode(network, tokens), given=given) if all(given) else None
 
 
 def _directions(judged: Judged, arm: int, other: int) -> tuple[float, float, net.Array]:

@@ -7,6 +7,7 @@ from functools import cache
 
 from evidenceqa import __version__
 from evidenceqa.reader.calibration import FILE_NAME
+from evidenceqa.reader.details import MODEL_FILE
 from evidenceqa.reader.labels import Labels
 from evidenceqa.reader.network import FOLDER
 from evidenceqa.reader.reading import ReadArm, ReadFinding, Reading
@@ -16,8 +17,9 @@ from evidenceqa.text.sentences import split_sentences
 
 @cache
 def signature() -> str:
-    """Changes whenever the reader's results may: its calibration is fitted to its weights and its checks."""
-    return f"{__version__}+{hashlib.sha256((FOLDER / FILE_NAME).read_bytes()).hexdigest()[:10]}"
+    """Changes whenever the reader's results may: both files are fitted to its weights and its checks."""
+    fitted = b"".join((FOLDER / name).read_bytes() for name in (FILE_NAME, MODEL_FILE))
+    return f"{__version__}+{hashlib.sha256(fitted).hexdigest()[:10]}"
 
 
 def dump(record: Record, reading: Reading) -> bytes:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, get_args
 
+from evidenceqa.reader.details import DetailKind
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
+from evidenceqa.text.effects import Effect
 
 Design = Literal[
     "systematic review",
@@ -39,6 +41,7 @@ Verdict = Literal[
     "reported",
     "unclear",
 ]
+COMPARED: tuple[Verdict, ...] = ("better", "worse", "no clear difference", "mixed")
 WITHIN_ONE_ARM: tuple[Verdict, ...] = ("improved", "worsened", "reported")
 Level = Literal["", "higher", "lower"]
 
@@ -69,6 +72,18 @@ class Arm:
         return f"{self.name} ({self.dose})" if self.dose and self.dose not in self.name else self.name
 
 
+@dataclass(frozen=True, slots=True)
+class Detail:
+    """The abstract's own words on how the study was run, such as its "blinding" or its "funder".
+
+    ``start`` is an offset into the abstract, and is below zero for words of the title.
+    """
+
+    kind: DetailKind
+    text: str
+    start: int
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     """What one sentence says of one outcome, for ``arm`` against ``comparator``, or for ``arm`` alone.
@@ -76,8 +91,13 @@ class Finding:
     ``comparator`` is empty where there is none, or none is named. ``verdict`` is "unclear" where the reader
     abstains; ``guess`` is then what it would have said, with its ``probability``, and is not for showing.
     ``level`` says whether the outcome was higher or lower in ``arm``. ``general`` marks a verdict that names
-    no outcome, such as "effective". The values and ``effect`` are as printed, so turning a finding to the
+    no outcome, such as "effective", and ``refers_back`` one such as "this difference".
+    The values and ``effect`` are as printed, so turning a finding to the
     other arm's side, which ``turned`` records, does not invert a ratio.
+
+    ``start`` is where the outcome's words begin in the abstract. ``hedged`` says that they lie in a hedge's
+    scope. ``shares`` says that both values are shares of patients. ``times`` are the sentence's words for
+    when it was measured, and ``certainty`` a review's words for how sure it is.
     """
 
     sentence: Sentence = field(repr=False)
@@ -92,8 +112,14 @@ class Finding:
     value: str | None = None
     comparator_value: str | None = None
     effect: str | None = None
+    hedged: bool = False
+    certainty: str = field(default="", repr=False)
+    times: tuple[str, ...] = field(default=(), repr=False)
+    shares: bool = field(default=False, repr=False)
+    start: int = field(default=0, repr=False)
     level: Level = field(default="", repr=False)
     general: bool = field(default=False, repr=False)
+    refers_back: bool = field(default=False, repr=False)
     guess: Verdict = field(default="unclear", repr=False)
     probability: float = field(default=0.0, repr=False)
     turned: bool = field(default=False, repr=False)
@@ -103,9 +129,12 @@ class Finding:
         return self.sentence.record
 
     @property
-    def hedged(self) -> bool:
-        """Whether the authors' wording marks its sentence as uncertain."""
-        return self.sentence.hedged
+    def estimate(self) -> Effect | None:
+        """``effect`` in numbers, where the sentence gives its measure or its interval."""
+        text = self.record.abstract
+        return next(
+            (each for each in self.sentence.effects if text[each.start : each.end] == self.effect), None
+        )
 
     def mirrored(self) -> Self:
         """The same finding from the comparator's side."""
@@ -137,6 +166,7 @@ class Study:
     population: str = ""
     arms: tuple[Arm, ...] = ()
     findings: tuple[Finding, ...] = ()
+    details: tuple[Detail, ...] = field(default=(), repr=False)
     sentences: tuple[Sentence, ...] = field(default=(), repr=False)
     glossary: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
@@ -144,3 +174,8 @@ class Study:
     def review(self) -> bool:
         """Whether it reports other studies, and so is never counted as a trial."""
         return self.design in REVIEWS
+
+    def said(self, kind: DetailKind) -> tuple[str, ...]:
+        """The abstract's words of one kind, each once. Their absence means only that none was read."""
+        words = [detail.text for detail in self.details if detail.kind == kind]
+        return tuple({each.lower(): each for each in reversed(words)}.values())[::-1]

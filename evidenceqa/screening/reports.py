@@ -18,6 +18,7 @@ _TRIAL_NAME = re.compile(
     rf"(?i:study|trial)(?:[\w -]{{0,40}} \(|, )({_ACRONYM})\)"
     rf"|\b({_ACRONYM})\)? (?i:study|trial|investigators|(?:[a-z]+ ){{0,3}}sub-?study)\b"
 )
+_NEAR_SIZE = 0.9
 _SUBSTUDY = re.compile("sub-?study")
 _THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
 
@@ -34,6 +35,7 @@ class _Marks(NamedTuple):
     figures: frozenset[str]
     title: str
     names: frozenset[str]
+    acronym: str
     treatments: frozenset[str]
 
 
@@ -73,6 +75,9 @@ def _one_study(one: _Marks, other: _Marks) -> bool:
     # A sponsor's or a country's initials look like a name too, so a name needs a second sign.
     second_sign = same_size or one.families & other.families or _SUBSTUDY.search(f"{one.title} {other.title}")
     marked = (one.names & other.names and second_sign) or (same_size and one.size > 500 and one.size % 10)
+    # Two trials of one programme share its name, and differ in size.
+    near_size = min(one.size, other.size) > _NEAR_SIZE * max(one.size, other.size)
+    marked = marked or (one.acronym == other.acronym != "" and near_size)
     if marked and not one.review and one.treatments & other.treatments:
         return True
     colleagues = count_shared(one.authors, other.authors) if one.families & other.families else 0
@@ -102,6 +107,7 @@ def _marks(study: Study) -> _Marks:
         figures=frozenset(_FIGURE.findall(_THOUSANDS.sub("", record.abstract))),
         title=record.title.lower().strip(" ."),
         names=frozenset(_trial_names(record)),
+        acronym="".join(study.said("acronym")[:1]),
         treatments=frozenset(
             term.concept for arm in study.arms for term in find_terms(arm.name) if term.kind == "drug"
         )

@@ -9,7 +9,6 @@ from evidenceqa.text.markup import PARAGRAPH
 from evidenceqa.views.look import TEMPLATES, fill, styled
 from evidenceqa.views.methods import describe_methods
 from evidenceqa.views.page import Page
-from evidenceqa.views.pictures import forest_plots, rate_charts, study_grid
 
 Run = tuple[str, Quote | None]
 
@@ -19,10 +18,10 @@ def render(answer: Answer) -> str:
     return styled(render_body(Page(answer)))
 
 
-def render_document(answer: Answer) -> str:
+def render_document(page: Page) -> str:
     """A whole file that loads nothing else, with the methods and the references."""
-    body = render_body(Page(answer), methods=describe_methods(answer))
-    return fill(TEMPLATES / "document.html", title=answer.question.text, body=styled(body))
+    body = render_body(page, methods=describe_methods(page.answer))
+    return fill(TEMPLATES / "document.html", title=page.answer.question.text, body=styled(body))
 
 
 def render_body(page: Page, *, editable: bool = False, methods: str = "") -> str:
@@ -36,9 +35,9 @@ def render_body(page: Page, *, editable: bool = False, methods: str = "") -> str
         methods=methods,
         studies={card.key: card for card in answer.studies},
         shown={quote.key for quote in answer.sentences},
-        grid=study_grid(answer),
-        charts=rate_charts(answer),
-        plots=forest_plots(answer),
+        table=page.table,
+        whole=page.whole,
+        left_out=page.listed_out if methods else page.left_out,
         paragraphs=paragraphs,
         record_key=record_key,
     )

@@ -28,7 +28,7 @@ class Html:
 @cache
 def style_sheet() -> str:
     """The colours, type and layout. Colours are mixed from the host's theme, so they suit light and dark."""
-    names = ("look.css", "answer.css", "pictures.css")
+    names = ("look.css", "answer.css", "table.css")
     return _COMMENT_OR_INDENT.sub(
         "", "".join((TEMPLATES / name).read_text(encoding="utf-8") for name in names)
     )
@@ -48,7 +48,7 @@ def fill(template: Path, **values: object) -> str:
 def _environment(folder: Path) -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-    from evidenceqa.views import wording
+    from evidenceqa.views import table, wording
 
     environment = Environment(
         loader=FileSystemLoader([folder, TEMPLATES]),
@@ -58,5 +58,5 @@ def _environment(folder: Path) -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals["wording"] = wording
+    environment.globals.update(wording=wording, outcome_table=table)
     return environment

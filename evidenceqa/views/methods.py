@@ -2,8 +2,8 @@
 
 from evidenceqa import __version__
 from evidenceqa.answer.model import Answer
+from evidenceqa.answer.naming import counted
 from evidenceqa.views.page import Page
-from evidenceqa.views.wording import counted
 
 
 def describe_methods(answer: Answer) -> str:
@@ -15,8 +15,7 @@ def describe_methods(answer: Answer) -> str:
         f"On {search.date}, {search.source} {'were' if search.source.endswith('given') else 'was'} searched "
         f"for “{search.query}”, and {search.read:,} of {counted(search.found, 'record')} were read "
         "automatically, by title and abstract.",
-        f"That left {counted(len(answer.included), 'study', 'studies')}; "
-        f"{counted(len(answer.excluded), 'record was', 'records were')} excluded, each with a reason.",
+        answer.glance.counts,
         f"evidenceqa {__version__} read the studies' findings and{method} chose "
         f"{counted(len(answer.sentences), 'quote')} from {counted(len(answer.cards), 'study', 'studies')}, "
         f"within a ceiling of {ceiling}.",
@@ -29,11 +28,13 @@ def describe_methods(answer: Answer) -> str:
 
 def _edits(answer: Answer) -> str:
     quotes = [quote for card in answer.included for quote in card.quotes]
+    lines = [line for card in answer.included for line in card.lines]
     edits = [
         ("dropped", len(answer.dropped), "study", "studies"),
         ("brought back", sum(card.restored for card in answer.included), "study", "studies"),
         ("pinned", sum(quote.pinned for quote in quotes), "sentence", ""),
         ("set", sum(quote.set_by == "user" for quote in quotes), "label", ""),
+        ("dropped", sum(line.dropped for line in lines), "line of the table", "lines of the table"),
     ]
     said = [f"{verb} {counted(number, one, many)}" for verb, number, one, many in edits if number]
     return f"The user {', '.join(said)}." if said else ""

@@ -3,29 +3,41 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from evidenceqa.answer.model import Answer
+from evidenceqa.answer.model import DROPPED, Answer
 from evidenceqa.records import Record
 from evidenceqa.views import wording
 from evidenceqa.views.parts import Part, arrange
+from evidenceqa.views.table import Table, lay_out
+
+_ALWAYS_LISTED = ("retracted", DROPPED)
 
 
 @dataclass(frozen=True)
 class Page:
-    """An answer laid out as study cards or, with ``by_finding``, as quotes grouped by what they say."""
+    """An answer laid out, with the ``whole`` outcome table or its first screen.
+
+    ``exclusions`` says whether a document lists every record that was left out, or only counts them.
+    """
 
     answer: Answer
-    by_finding: bool = False
+    whole: bool = True
+    exclusions: bool = False
+
+    @cached_property
+    def table(self) -> Table:
+        return lay_out(self.answer.outcomes, whole=self.whole)
 
     @cached_property
     def parts(self) -> list[Part]:
-        return arrange(self.answer, self.by_finding)
+        return arrange(self.answer)
 
     @cached_property
     def cited(self) -> list[Record]:
-        """The records that are quoted, in the order of the page."""
+        """The records that are quoted, in the order of the page, and those of the table's first screen."""
         cards = (entry.card for part in self.parts for entry in part.entries)
         records = (record for card in cards for record in (card.record, *(q.record for q in card.quotes)))
-        return list(dict.fromkeys(records))
+        tabled = (cells.record for cells in self.table.lines if not cells.folded)
+        return list(dict.fromkeys([*records, *tabled]))
 
     @cached_property
     def left_out(self) -> dict[str, list[Record]]:
@@ -34,6 +46,22 @@ class Page:
         for record, reason in self.answer.excluded:
             groups[reason].append(record)
         return groups
+
+    @property
+    def listed_out(self) -> dict[str, list[Record]]:
+        """Those that a document names. It always names retracted papers, and what the user dropped."""
+        return {
+            why: records for why, records in self.left_out.items() if self.exclusions or why in _ALWAYS_LISTED
+        }
+
+    @property
+    def left_out_count(self) -> str:
+        """Such as "12 left out: retracted (2); a protocol (10)."."""
+        reasons = self.answer.glance.left_out
+        counts = "; ".join(
+            f"{reason} ({number:,})" if len(reasons) > 1 else reason for reason, number in reasons
+        )
+        return f"{sum(number for _, number in reasons):,} left out: {counts}." if reasons else ""
 
     @property
     def sample_notice(self) -> str:

@@ -44,11 +44,11 @@ class Part(NamedTuple):
         return ("Treatment", "Against", "What the study says"), rows
 
 
-def arrange(answer: Answer, by_finding: bool) -> list[Part]:
+def arrange(answer: Answer) -> list[Part]:
     """The parts that have something to show. Each quote stands on one card."""
     seen: set[str] = set()
     parts = []
-    for part in _by_finding(answer) if by_finding else _by_study(answer):
+    for part in _by_finding(answer) if answer.settings.group_by == "finding" else _by_study(answer):
         if part.entries or part.pairings or part.note:
             entries = tuple(Entry(card, card.key not in seen) for card, _ in part.entries)
             parts.append(part._replace(entries=entries))

@@ -5,23 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evidenceqa.answer.card import Card, Quote
-from evidenceqa.answer.model import Answer
-from evidenceqa.views import wording
+from evidenceqa.views import table, wording
 from evidenceqa.views.page import Page
 from evidenceqa.views.parts import Entry, Part
-from evidenceqa.views.pictures import forest_plots, rate_charts
 
 _BOLD, _DIM, _UNDERLINE = "1", "2", "4"
 _COLOURS = {"benefit": "1;34", "harm": "1;31", "adverse": "1;35"}
 _MOST_LISTED = 8
 
 
-def render(answer: Answer, *, width: int | None = None, colour: bool = False) -> str:
+def render(
+    page: Page, *, width: int | None = None, colour: bool = False, more: str = "It is in answer.outcomes."
+) -> str:
     """The answer, with each quote whole on one line unless ``width`` asks to wrap it.
 
-    ``colour`` adds a terminal's colours, and underlines the hedge cues that are otherwise named.
+    ``colour`` adds a terminal's colours, and underlines the hedge cues that are otherwise named. ``more``
+    says how to see the whole table.
     """
-    return "\n".join(_Writer(Page(answer), width, colour).lines())
+    return "\n".join(_Writer(page, width, colour, more).lines())
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,13 @@ class _Writer:
     page: Page
     width: int | None
     colour: bool
+    more: str
 
     def lines(self) -> Iterator[str]:
         yield from self._head()
+        yield from self._table()
         for part in self.page.parts:
             yield from self._part(part)
-        yield from self._numbers()
         yield from self._left_out()
         yield ""
         yield self._line(self.page.about, style=_DIM)
@@ -49,6 +51,7 @@ class _Writer:
             "",
             self._line(answer.glance.evidence, style=_BOLD),
             self._line(" · ".join(page.searched)),
+            self._line(answer.glance.counts),
         )
         yield from (self._line(": ".join(query), style=_DIM) for query in page.queries)
         yield from (self._line(f"Note: {notice}") for notice in page.notices)
@@ -67,7 +70,7 @@ class _Writer:
 
     def _study(self, entry: Entry) -> Iterator[str]:
         card = entry.card
-        yield from ("", self._line(wording.cite(card.record), 2, _BOLD))
+        yield from ("", self._line(wording.cite(card.record, card), 2, _BOLD))
         if entry.first and card.record.title:
             yield self._line(card.record.title, 2)
         yield self._line(" · ".join(wording.facts(card)), 2, _DIM)
@@ -89,21 +92,40 @@ class _Writer:
             self._line(note, 4, _DIM) for note in wording.footnotes(card, quote, hedges=not self.colour)
         )
 
-    def _numbers(self) -> Iterator[str]:
-        charts, plots = rate_charts(self.page.answer), forest_plots(self.page.answer)
-        if charts or plots:
-            yield from (*self._heading("The numbers"), "")
-        for chart in charts:
-            yield self._line(f"{chart.study} · {chart.outcome}: {chart.figures}", 2)
-        for row in (row for plot in plots for row in plot.rows):
-            yield self._line(f"{row.study} · {row.outcome}: {row.effect.measure} {row.figures}", 2)
+    def _table(self) -> Iterator[str]:
+        laid_out = self.page.table
+        yield from self._heading(table.TITLE) if laid_out.blocks else ()
+        for block in laid_out.blocks:
+            yield from ("", self._line(block.heading, style=_BOLD))
+            for row in block.rows:
+                yield self._line(row.name, 2, _BOLD)
+                for cells in row.lines:
+                    study, (verdict, *remarks), arms, effects = cells.texts
+                    said = " · ".join([verdict, study[0], " vs ".join(arms), *effects])
+                    coloured = self._styled(verdict, _COLOURS.get(cells.mark.name, _BOLD))
+                    yield self._line(said, 4).replace(verdict, coloured, 1)
+                    yield self._line(
+                        " · ".join(
+                            [
+                                *remarks,
+                                *study[1:],
+                                *[wording.identifier(cells.record)] * bool(cells.record.pmid),
+                            ]
+                        ),
+                        6,
+                        _DIM,
+                    )
+        if laid_out.rest and not self.page.whole:
+            yield from ("", self._line(f"The whole table has {laid_out.rest}. {self.more}"))
+        if any(cells.absolute for cells in laid_out.lines):
+            yield self._line("† Worked out from the two printed shares. Nothing is pooled.", style=_DIM)
 
     def _left_out(self) -> Iterator[str]:
         if self.page.left_out:
             yield from (*self._heading("Left out"), "")
         for reason, records in self.page.left_out.items():
             names = [wording.identifier(record) or wording.study_name(record) for record in records]
-            listed = f" ({', '.join(names)})" if len(names) <= _MOST_LISTED else ""
+            listed = f" ({', '.join(names)})" if len(names) <= _MOST_LISTED or self.page.exclusions else ""
             yield self._line(f"{wording.capitalised(reason)}: {len(records):,}{listed}", 2)
 
     def _heading(self, text: str) -> tuple[str, ...]:

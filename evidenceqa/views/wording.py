@@ -7,6 +7,7 @@ from urllib.parse import quote as url_quote
 
 from evidenceqa import terms
 from evidenceqa.answer.card import Card, Quote
+from evidenceqa.answer.naming import capitalised, counted, shortened, study_name
 from evidenceqa.question import Question
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
@@ -18,7 +19,6 @@ SAMPLE_NOTICE = (
 )
 UNDERLINED = "Underlined words are the authors' hedges, not a grade of the evidence."
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_INITIALS = re.compile(r"(?<=\S),? [A-Z]{1,4}(?: Jr| \d\w\w)?$")
 
 
 class Mark(NamedTuple):
@@ -100,18 +100,6 @@ def pieces(sentence: Sentence) -> Iterator[tuple[str, bool]]:
     yield text[done : sentence.end], False
 
 
-def study_name(record: Record) -> str:
-    """Such as "Smith 2004", as reviews name a study."""
-    if not record.authors:
-        name = shortened(record.title or record.abstract, 32) or "Untitled record"
-        return f"{name} {record.year or ''}".strip()
-    return f"{shortened(surname(record.authors[0]), 40)} {record.year or ''}".strip()
-
-
-def surname(author: str) -> str:
-    return _INITIALS.sub("", author)
-
-
 def identifier(record: Record) -> str:
     return f"PMID {record.pmid}" if record.pmid else f"doi:{record.doi}" if record.doi else ""
 
@@ -123,17 +111,21 @@ def address(record: Record) -> str:
     return f"https://doi.org/{url_quote(record.doi)}" if record.doi.startswith("10.") else ""
 
 
-def cite(record: Record) -> str:
-    """Such as "Smith 2004, PMID 123"."""
-    parts = study_name(record), identifier(record), PARAPHRASE.lower() * record.paraphrase
+def cite(record: Record, card: Card | None = None) -> str:
+    """Such as "Smith 2004, PMID 123"; with its card, by the study's acronym if it has one."""
+    parts = (
+        card.name if card else study_name(record),
+        identifier(record),
+        PARAPHRASE.lower() * record.paraphrase,
+    )
     return ", ".join(filter(None, parts))
 
 
-def reference(record: Record) -> str:
-    """The full citation, in Vancouver's order."""
+def reference(record: Record, *, identified: bool = True) -> str:
+    """The full citation, in Vancouver's order. Where a link follows, it need not be ``identified``."""
     authors = ", ".join([*record.authors[:6], *["et al"] * (len(record.authors) > 6)])
     parts = [authors, record.title, record.journal, str(record.year or "")]
-    parts += [f"doi:{record.doi}" * bool(record.doi and record.pmid), identifier(record)]
+    parts += [f"doi:{record.doi}" * bool(record.doi and record.pmid), identifier(record) * identified]
     parts.append(PARAPHRASE * record.paraphrase)
     ended = [part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part]
     return " ".join(ended) or study_name(record)
@@ -150,9 +142,20 @@ def facts(card: Card) -> list[str]:
 
 
 def setting(card: Card) -> list[tuple[str, str]]:
-    """In whom a study was done, and what it compared."""
-    rows = ("In", card.population), ("Arms", "; ".join(card.arms)), ("Registry", ", ".join(card.registry_ids))
-    return [row for row in rows if row[1]]
+    """In whom a study was done, what it compared, and how it was run."""
+    rows = {
+        "In": card.population,
+        "Arms": "; ".join(card.arms),
+        "In its own words": "; ".join(trust_words(card)),
+        "Registry": ", ".join(card.registry_ids),
+    }
+    return [row for row in rows.items() if row[1]]
+
+
+def trust_words(card: Card) -> list[str]:
+    """How the study was run, in its abstract's own words."""
+    said = [f"“{shortened(words, 140)}”" for words in card.said("blinding", "stopping", "losses")]
+    return [*said, *(f"funding “{shortened(words, 140)}”" for words in card.said("funder"))]
 
 
 def cautions(card: Card) -> list[str]:
@@ -171,20 +174,6 @@ def reading(question: Question) -> list[tuple[str, str]]:
         "Population": question.population,
     }
     return [(name, words) for name, words in parts.items() if words]
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
-
-
-def capitalised(text: str) -> str:
-    """With a capital first letter, unless the word has a case of its own, as "mRNA" and "β-blocker" do."""
-    plain = text[:1].isascii() and not any(map(str.isupper, text[:3]))
-    return text[:1].upper() + text[1:] if plain else text
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most].rsplit(' ', 1)[0].rstrip(',;:')}…"
 
 
 def printable(text: str) -> str:

@@ -8,6 +8,7 @@ import anywidget
 import traitlets
 
 from evidenceqa.answer.card import SECTIONS, record_key
+from evidenceqa.answer.correcting import VERDICTS
 from evidenceqa.answer.glance import UNREAD
 from evidenceqa.answer.model import Answer
 from evidenceqa.views import html
@@ -30,13 +31,13 @@ class Sheet(anywidget.AnyWidget):
         super().__init__()
         self._act = act
         self._answer: Answer | None = None
-        self._opened = ""
+        self._opened, self._whole = "", False
         self.on_msg(self._hear)
 
-    def show(self, answer: Answer | None, *, by_finding: bool = False) -> None:
+    def show(self, answer: Answer | None) -> None:
         self._answer = answer
         with self.hold_sync():
-            self.page = html.render_body(Page(answer, by_finding), editable=True) if answer else ""
+            self.page = html.render_body(Page(answer, whole=self._whole), editable=True) if answer else ""
             self.open_abstract(self._opened)
 
     def preview(self, answer: Answer) -> None:
@@ -44,15 +45,18 @@ class Sheet(anywidget.AnyWidget):
         self.page = _STILL_READING + html.render_body(Page(answer))
 
     def open_abstract(self, key: str) -> None:
-        """Open an abstract by its record's key, or by a quote's to highlight that sentence. "" closes it."""
+        """Open an abstract by its record's key, or at a quote's or a line's sentence. "" closes it."""
         self.abstract = _abstract(self._answer, key) if self._answer and key else ""
         self._opened = key if self.abstract else ""
 
     def _hear(self, _: object, message: dict[str, Any], __: object) -> None:
         act, key = message["act"], message["key"]
-        if act in ("open", "close", "drop", "restore"):
+        if act in ("open", "close") or (act in ("drop", "restore") and ":" not in key):
             self.open_abstract(key if act == "open" else "")
-        if act not in ("open", "close"):
+        if act == "whole":
+            self._whole = not self._whole
+            self.show(self._answer)
+        elif act not in ("open", "close"):
             self._act(act, key, message.get("value", ""))
 
 
@@ -64,6 +68,8 @@ def _abstract(answer: Answer, key: str) -> str:
         return ""
     card = owners.get(record)
     reason = reasons.get(card.record if card else record, "")
+    lines = card.lines if card and not reason else ()
+    key = next((line.quote_key for line in lines if line.key == key), key)
     return fill(
         _ABSTRACT,
         answer=answer,
@@ -76,4 +82,6 @@ def _abstract(answer: Answer, key: str) -> str:
         else None,
         blocks=html.paragraphs(record, card),
         sections=SECTIONS,
+        lines=[line for line in lines if line.quote_key == key],
+        verdicts=VERDICTS,
     )

@@ -7,9 +7,9 @@ from typing import Any
 import ipywidgets
 
 from evidenceqa.answer.model import Answer
+from evidenceqa.answer.naming import capitalised
 from evidenceqa.answer.settings import DEFAULT_WORDS
 from evidenceqa.exports import FORMATS
-from evidenceqa.views.wording import capitalised
 from evidenceqa.widgets.panel import classed, reveal, row
 
 _STRONGEST = ("systematic review", "randomised trial")
@@ -33,8 +33,8 @@ class Toolbar(ipywidgets.VBox):
             tooltips=("Every quote", "Only quotes that the authors hedged", "Only those without a hedge"),
             description="Wording",
         )
-        self.by_finding = ipywidgets.ToggleButtons(
-            options=(("Study", False), ("Finding", True)), description="Group by"
+        self.group_by = ipywidgets.ToggleButtons(
+            options=(("Study", "study"), ("Finding", "finding")), description="Group by"
         )
         self.design = ipywidgets.Dropdown(description="Design")
         self.years = ipywidgets.IntRangeSlider(description="Years", readout_format="d")
@@ -46,15 +46,17 @@ class Toolbar(ipywidgets.VBox):
         for suffix, button in self.exports.items():
             button.on_click(lambda _, suffix=suffix: export(suffix))
         filters = row(classed(self.design, "eq-grow"), classed(self.years, "eq-years"), self.unit)
-        files = classed(row(*self.exports.values()), "eq-exports")
+        self.exclusions = ipywidgets.Checkbox(description="List every record that was left out", indent=False)
+        files = classed(row(self.exclusions, *self.exports.values()), "eq-exports")
         lengths = classed(self.words, "eq-grow"), classed(self.ratio, "eq-grow", "eq-hidden")
         openers = self.undo, _opener("Filters", filters), _opener("Export", files)
-        super().__init__([row(*lengths, self.wording, self.by_finding, *openers), filters, files])
+        super().__init__([row(*lengths, self.wording, self.group_by, *openers), filters, files])
         classed(self, "eq-column", "eq-toolbar")
 
         self._edit, self._showing = edit, False
         self._watch(lambda answer: answer.with_length(**self.length), self.words, self.ratio, self.unit)
         self._watch(lambda answer: answer.with_wording(self.wording.value), self.wording)
+        self._watch(lambda answer: answer.with_grouping(self.group_by.value), self.group_by)
         self._watch(lambda answer: answer.with_designs(self.design.value), self.design)
         self._watch(lambda answer: answer.with_years(*self._chosen_years), self.years)
 
@@ -75,7 +77,7 @@ class Toolbar(ipywidgets.VBox):
             slider.value, self.unit.value = value, "Ratio" if settings.ratio else "Words"
             reveal(self.ratio, settings.ratio)
             reveal(self.words, not settings.ratio)
-            self.wording.value = settings.wording
+            self.wording.value, self.group_by.value = settings.wording, settings.group_by
             self._show_designs(answer)
             self._show_years(answer)
         finally:

@@ -77,7 +77,7 @@ class Workbench(Panel):
             self._asked = question
             self.status.run(
                 lambda progress: ask(question, open_source(progress), progress=progress, **options),
-                self._replace,
+                lambda answer: self._replace(answer.with_grouping(self.toolbar.group_by.value)),
                 [self.ask_button, self.corrections.apply],
                 undone=self._draw,
             )
@@ -101,7 +101,6 @@ class Workbench(Panel):
 
     def _connect(self) -> None:
         self.observe(self._show, "answer")
-        self.toolbar.by_finding.observe(self.status.guard(self._draw), "value")
         self.toolbar.undo.on_click(self.undo)
         self.question.observe(self._reread, "value")
         for button in (self.ask_button, self.corrections.apply):
@@ -147,7 +146,7 @@ class Workbench(Panel):
         self._draw()
 
     def _draw(self) -> None:
-        self.sheet.show(self.answer, by_finding=self.toolbar.by_finding.value)
+        self.sheet.show(self.answer)
 
     def _replace(self, answer: Answer | None) -> None:
         """Show another answer, and keep this one for Undo."""
@@ -172,6 +171,7 @@ class Workbench(Panel):
                 "restore": lambda: answer.restore(key),
                 "pin": lambda: answer.pin(key, bool(value)),
                 "relabel": lambda: answer.relabel(key, value),
+                "verdict": lambda: answer.correct(key, value),
             }
             with self.status.reporting():
                 self._replace(edits[name]())
@@ -191,4 +191,6 @@ class Workbench(Panel):
             with self.status.reporting():
                 words = re.findall(r"\w{1,20}", self.answer.question.text.lower())[:_WORDS_IN_NAME]
                 name = "-".join(words) + suffix
-                self._downloader.offer(name, export(self.answer, name))
+                self._downloader.offer(
+                    name, export(self.answer, name, exclusions=self.toolbar.exclusions.value)
+                )

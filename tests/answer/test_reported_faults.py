@@ -78,7 +78,7 @@ def test_each_comparator_has_its_own_verdict_or_none():
     assert verdicts(answer) - {("worse", "naproxen"), ("unclear", "naproxen")} == {
         ("no clear difference", "placebo")
     }
-    assert "naproxen" in answer.sentences[0].label
+    assert "naproxen" in answer.sentences[-1].label
 
 
 def test_separate_arms_stay_separate():

@@ -132,16 +132,6 @@ def test_abbreviations_are_explained_beside_the_quote_and_never_inside_it():
     assert [(note.term, note.meaning) for note in quote.notes] == [("ZBX", "zorblax")]
 
 
-def test_rates_stand_by_their_arms():
-    quote = eq.ask(
-        GOUT, trial("Relief was more common with zorblax than with placebo (44.8% vs. 20.7%).")
-    ).sentences[-1]
-    assert [(rate.arm, rate.percent, rate.computed) for rate in quote.rates] == [
-        ("zorblax", 44.8, False),
-        ("placebo", 20.7, False),
-    ]
-
-
 @pytest.mark.parametrize("method", ["default", "paper"])
 @pytest.mark.parametrize(
     "question", ["Is {} effective for migraine?", "Does {} help migraine?", "{} for migraine"]

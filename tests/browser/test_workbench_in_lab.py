@@ -90,9 +90,22 @@ def test_an_abstract_opens_and_edits_reach_python_by_keyboard(opened, panel):
     expect(panel).not_to_contain_text(HARM)
     shown = opened.evaluate("[(q.section, q.set_by, q.pinned) for q in workbench.answer.cards[1].quotes[:2]]")
     assert shown == repr([("context", "model", True), ("harms", "user", False)])
-    panel.get_by_text("2 left out").click()
+    panel.get_by_text("2 were left out").click()
     press(panel, "Bring back Author3 2001")
     expect(panel).to_contain_text(HARM)
+
+
+def test_a_line_of_the_table_opens_its_sentence_and_is_corrected_and_dropped(opened, panel):
+    line, dialog = panel.locator(".eq-line", has_text="Author3 2001"), panel.get_by_role("dialog")
+    line.get_by_text("RR 1.5 (1.1 to 2.2)").click()
+    expect(dialog.locator("mark")).to_have_text(HARM)
+    dialog.get_by_label("Verdict on relapses").select_option("no clear difference")
+    expect(line).to_contain_text("set by the user")
+    expect(line).to_contain_text("No clear difference")
+    press(dialog, "Drop line")
+    expect(line).to_have_count(0)
+    press(dialog, "Close")
+    assert opened.evaluate("[row.name for row in workbench.answer.outcomes]") == "['pain', 'nausea']"
 
 
 def test_scripts_and_dollars_stay_text(opened, panel):

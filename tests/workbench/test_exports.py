@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import docx
 import lxml.html
@@ -24,9 +25,9 @@ def from_markdown(source):
     return lxml.html.fromstring(convert(source))
 
 
-def as_read(answer, suffix):
+def as_read(answer, suffix, **options):
     """The text that someone sees who opens the file."""
-    content = export(answer, f"a{suffix}")
+    content = export(answer, f"a{suffix}", **options)
     if suffix == ".docx":
         return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(content)).paragraphs)
     if suffix == ".html":
@@ -70,10 +71,52 @@ def test_html_is_one_file_that_runs_and_loads_nothing():
 def test_word_underlines_hedges_and_describes_its_pictures():
     document = docx.Document(io.BytesIO(export(whole_answer(), "a.docx")))
     assert [run.text for each in document.paragraphs for run in each.runs if run.underline] == ["may"]
-    rates, forest = (shape._inline.docPr.get("descr") for shape in document.inline_shapes)
-    assert "placebo 4%" in rates
-    assert "1.5 (1.1 to 2.2)" in forest
-    assert [cell.text for cell in document.tables[0].rows[3].cells][3] == "▼ vs rest"
+    axis, *whiskers = (shape._inline.docPr.get("descr") for shape in document.inline_shapes)
+    assert "log axis" in axis
+    assert whiskers == [
+        "Author1 2020, Pain: RR 0.80 (0.65 to 0.98)",
+        "Author3 2001, Relapses: RR 1.5 (1.1 to 2.2)",
+    ]
+    assert [cell.text for cell in document.tables[0].rows[-1].cells][1:3] == [
+        "▼ Worse",
+        "zorblax: 12%\nplacebo: 4%",
+    ]
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".html", ".md", ".ris"])
+def test_a_document_counts_what_was_left_out_and_lists_it_on_request(suffix):
+    left_out = [
+        (eq.Record(title=f"Sprains in mice, part {n}", authors=("Author AB",)), "an animal study")
+        for n in range(30)
+    ]
+    answer = answer_of(study(3, (HARM, WORSE)), left_out=left_out)
+    assert "30 left out: an animal study." in as_read(answer, suffix)
+    assert "Sprains in mice" not in as_read(answer, suffix)
+    assert as_read(answer, suffix, exclusions=True).count("Sprains in mice") == 30
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".html", ".md"])
+def test_a_document_follows_the_grouping_and_links_its_references(suffix):
+    by_study, by_finding = (as_read(whole_answer().with_grouping(by), suffix) for by in ("study", "finding"))
+    assert ("What the reviews conclude" in by_study, "What the reviews conclude" in by_finding) == (
+        True,
+        False,
+    )
+    assert by_study.index("What the studies found") < by_study.index("References") < by_study.index("Methods")
+    content = export(whole_answer(), f"a{suffix}")
+    if suffix == ".docx":
+        content = zipfile.ZipFile(io.BytesIO(content)).read("word/_rels/document.xml.rels")
+    assert b"https://pubmed.ncbi.nlm.nih.gov/3/" in content
+
+
+def test_a_spreadsheet_has_a_row_for_each_finding():
+    rows = csv.DictReader(io.StringIO(export(whole_answer(), "a.csv").decode("utf-8-sig")))
+    columns = ("pmid", "outcome", "comparator", "verdict", "value", "estimate")
+    assert [tuple(row[name] for name in columns) for row in rows if row["kind"] == "finding"] == [
+        ("1", "Pain", "placebo", "better", "", "0.8"),
+        ("3", "Relapses", "rest", "worse", "", "1.5"),
+        ("2", "Nausea", "placebo", "worse", "12%", ""),
+    ]
 
 
 @given(st.text("ab1 .)(*_`[]<>&#;|\\$~=+-!:/", min_size=1).filter(str.strip))
@@ -110,7 +153,7 @@ def test_json_opens_again_with_the_users_edits(tmp_path):
     path = answer.save(tmp_path / "a.json")
     assert eq.load_answer(path) == answer
     values = json.loads(path.read_bytes())
-    assert values["format"] == 1
+    assert values["format"] == 2
     assert [quote["set_by"] for quote in values["sentences"]] == ["user", "model", "model", "model"]
     assert [each["reason"] for each in values["excluded"]] == ["dropped by the user", "retracted"]
 

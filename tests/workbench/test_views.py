@@ -40,12 +40,11 @@ def test_the_page_has_its_parts_in_order():
     root = tree(whole_answer())
     assert texts(root, "//h1 | //h2") == [
         "Does zorblax help sprains?",
+        "What the studies found",
         "What the reviews conclude",
         "Compared with placebo",
         "Compared with rest",
         "Side effects",
-        "What each study reported",
-        "The numbers",
     ]
     glance = texts(root, "//section[@class='eq-glance']")[0]
     for words in (
@@ -65,10 +64,10 @@ def test_a_card_says_who_was_studied_and_how():
     assert "https://pubmed.ncbi.nlm.nih.gov/2/" in tree(whole_answer()).xpath("//a/@href")
 
 
-@pytest.mark.parametrize("by_finding", [False, True])
-def test_every_quote_is_shown_once_and_whole(by_finding):
+@pytest.mark.parametrize("group_by", ["study", "finding"])
+def test_every_quote_is_shown_once_and_whole(group_by):
     answer = whole_answer()
-    root = lxml.html.fromstring(html.render_body(Page(answer, by_finding)))
+    root = lxml.html.fromstring(html.render_body(Page(answer.with_grouping(group_by))))
     assert sorted(texts(root, "//blockquote")) == sorted(quote.text for quote in answer.sentences)
 
 
@@ -79,8 +78,8 @@ def test_a_class_has_a_sign_and_words_as_well_as_a_colour():
 
 def test_hedge_cues_are_underlined():
     assert texts(tree(whole_answer()), "//blockquote/u") == ["may"]
-    assert "\x1b[4mmay\x1b[0m" in text.render(whole_answer(), colour=True)
-    assert "Hedged: may" in text.render(whole_answer())
+    assert "\x1b[4mmay\x1b[0m" in text.render(Page(whole_answer()), colour=True)
+    assert "Hedged: may" in str(whole_answer())
 
 
 def test_the_abstract_is_whole_with_its_quotes_highlighted():
@@ -103,18 +102,18 @@ def test_markup_in_any_field_stays_text(editable):
 
 def test_a_terminal_is_sent_no_control_characters():
     answer = answer_of(study(1, (HARM, WORSE), arms=("a\x1b[2Jb",)), text="Why\x1b]0;x\x07 \x9b?")
-    assert not set(text.render(answer)) & {"\x1b", "\x07", "\x9b"}
+    assert not set(str(answer)) & {"\x1b", "\x07", "\x9b"}
 
 
 def test_text_gives_each_quote_on_one_line_with_its_pmid():
-    assert f"“{HARM}” [PMID 3]" in text.render(whole_answer())
-    assert max(map(len, text.render(whole_answer(), width=50).splitlines())) <= 50
+    assert f"“{HARM}” [PMID 3]" in str(whole_answer())
+    assert max(map(len, text.render(Page(whole_answer()), width=50).splitlines())) <= 50
 
 
 def test_a_change_within_one_arm_does_not_look_like_a_benefit():
     answer = answer_of(study(1, ("Pain fell from baseline.", BETTER | {"detail": "within one arm"})))
     assert not tree(answer).xpath("//article//*[contains(@class, 'eq-benefit')]")
-    assert "○ Improved within one arm" in text.render(answer)
+    assert "○ Improved within one arm" in str(answer)
 
 
 @pytest.mark.parametrize(
@@ -149,9 +148,9 @@ def test_indirect_evidence_stands_apart_however_quotes_are_grouped():
         study(1, (HARM, WORSE)), study(2, (DOLLARS, BETTER), (NAUSEA, ADVERSE), indirect="in rats")
     )
     apart = ("Indirect evidence", [DOLLARS, NAUSEA])
-    assert layout(Page(answer, by_finding=True)) == [("Worse", [HARM]), apart]
+    assert layout(Page(answer.with_grouping("finding"))) == [("Worse", [HARM]), apart]
     assert layout(Page(answer))[-1] == apart
-    assert "Indirect: in rats." in text.render(answer)
+    assert "Indirect: in rats." in str(answer)
 
 
 def test_which_is_best_gets_a_table_in_the_order_of_the_alphabet():
@@ -163,7 +162,7 @@ def test_which_is_best_gets_a_table_in_the_order_of_the_alphabet():
 
 def test_a_filter_is_stated_on_the_page():
     answer = whole_answer().with_wording("hedged").with_years(2005, None)
-    assert "Limited to hedged quotes; studies from 2005." in text.render(answer)
+    assert "Limited to hedged quotes; studies from 2005." in str(answer)
 
 
 def test_pubmed_is_credited_and_its_query_shown():
@@ -171,13 +170,13 @@ def test_pubmed_is_credited_and_its_query_shown():
     answer = replace(
         answer, search=replace(answer.search, query="zorblax[tiab]", translation="zorblax[Title]")
     )
-    for page in (text.render(answer), html.render(answer)):
+    for page in (str(answer), html.render(answer)):
         assert "National Library of Medicine" in page
         assert page.index("zorblax[tiab]") < page.index("zorblax[Title]")
 
 
 def test_an_empty_answer_says_so():
-    for page in (text.render(answer_of()), html.render(answer_of())):
+    for page in (str(answer_of()), html.render(answer_of())):
         assert "does not show that no evidence exists" in page
 
 
@@ -185,8 +184,8 @@ def test_digests_are_marked_and_real_records_are_not():
     assert all(
         "Model-written paraphrase" in card for card in texts(tree(whole_answer(paraphrase=True)), "//article")
     )
-    assert "model-written paraphrase" in text.render(whole_answer(paraphrase=True))
-    assert "paraphrase" not in text.render(whole_answer())
+    assert "model-written paraphrase" in str(whole_answer(paraphrase=True))
+    assert "paraphrase" not in str(whole_answer())
 
 
 @pytest.mark.parametrize(

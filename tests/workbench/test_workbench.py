@@ -70,7 +70,7 @@ def test_each_control_shapes_the_answer(bench):
     assert pmids(bench) == ["2"]
     toolbar.design.label, toolbar.wording.value = "Any design", "hedged"
     assert [quote.text for quote in bench.answer.sentences] == [CONCLUSION]
-    toolbar.by_finding.value = True
+    toolbar.group_by.value = "finding"
     assert "<h2>Better</h2>" in bench.sheet.page
 
 

@@ -27,7 +27,8 @@ function render({ model, el }) {
   };
   el.onclick = (event) => {
     if (event.target === dialog) return dialog.close();
-    const target = event.target.closest("[data-act]:not(select)");
+    const line = getSelection().isCollapsed && event.target.closest(".eq-line")?.querySelector("[data-act]");
+    const target = line || event.target.closest("[data-act]:not(select)");
     // Dragging over a quote to copy it is not a click.
     const copying = target?.role === "button" && target.contains(getSelection().anchorNode) && !getSelection().isCollapsed;
     if (target && !copying) report(target);

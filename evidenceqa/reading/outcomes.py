@@ -1,0 +1,95 @@
+"""Telling which wordings name one outcome, and how much an outcome matters to a patient."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from evidenceqa import terms
+from evidenceqa.locations import word_list
+from evidenceqa.patterns import Patterns
+from evidenceqa.reading.wordmodel import load_word_model, word_terms
+from evidenceqa.terms.words import WORD, name_key, term_list
+from evidenceqa.text.stems import stem
+
+Importance = Literal["major", "felt", "surrogate", "unnamed"]
+# By their letters in data/labels/DETAILS.md.
+IMPORTANCES: dict[str, Importance] = {"D": "major", "P": "felt", "S": "surrogate", "G": "unnamed"}
+MODEL_FILE = "outcomes.npz"
+DEATH, PRIMARY, OVERALL = "death from any cause", "primary outcome", "overall effect"
+
+_PATTERNS = Patterns("common", ignore_case=True)
+_IDLE = frozenset(stem(word) for line in word_list("outcome-frames") for word in line.split())
+_SWAPS = {
+    stem(other): stem(usual)
+    for usual, *others in map(str.split, word_list("outcome-words"))
+    for other in others
+}
+
+
+class OutcomeName(NamedTuple):
+    """Wordings of one outcome have the same ``key``. ``name`` is its usual name, or else its own words."""
+
+    name: str
+    key: str
+    importance: Importance
+
+
+@lru_cache(maxsize=8192)
+def name_outcome(words: str) -> OutcomeName:
+    """An outcome's entry in data/terms/outcomes.txt; or, if it has none, its own words.
+
+    >>> {name_outcome(words).name for words in ("deaths", "all-cause mortality", "survival at 2 years")}
+    {'death from any cause'}
+    >>> name_outcome("death from stroke").key == name_outcome("death or stroke").key
+    False
+    """
+    timeless = _PATTERNS.time_of_outcome.sub("", words).strip(" ,") or words
+    key = _key(timeless)
+    if known := _table().get(name_key(timeless)) or _table().get(key):
+        return known
+    scores = load_word_model(MODEL_FILE).score(outcome_terms(timeless))
+    return OutcomeName(timeless, key, list(IMPORTANCES.values())[scores.argmax()])
+
+
+def spelled_out(words: str, glossary: tuple[tuple[str, str], ...]) -> str:
+    """With the study's own abbreviations replaced by what they stand for."""
+    for short, long in glossary:
+        if short in words and " " not in short:
+            use = (
+                rf" ?[(\[]{re.escape(short)}[)\]]" if long in words else rf"(?<!\w){re.escape(short)}s?(?!\w)"
+            )
+            words = re.sub(use, "" if long in words else long.replace("\\", " "), words)
+    return words
+
+
+def outcome_terms(words: str) -> list[str]:
+    """What the model of importance sees: words, their endings, and the kinds of thing that they name."""
+    key, known = name_key(words), terms.find_terms(words)
+    endings = (f"-{word[-4:]}" for word in key.split())
+    kinds = (f"<{each}>" for term in known for each in (term.kind, *term.categories))
+    return [*word_terms(key), *endings, *kinds, f"LAST {key.rpartition(' ')[2]}"]
+
+
+def listed_outcomes() -> list[tuple[str, list[str]]]:
+    """Each letter with its outcome's usual name and other wordings."""
+    lines = (line.partition(" ") for line in term_list("outcomes"))
+    return [(letter, re.split("[:;] ", names)) for letter, _, names in lines]
+
+
+def _key(words: str) -> str:
+    listed = WORD.findall(re.sub("[,/]", " or ", words))
+    stems = [_SWAPS.get(each, each) for each in (stem(terms.fold(word)) for word in listed)]
+    return "+".join(sorted({each for each in stems if each not in _IDLE} or stems))
+
+
+@cache
+def _table() -> dict[str, OutcomeName]:
+    """Each outcome under its very wordings, and under the keys that no other outcome has."""
+    exact: dict[str, OutcomeName] = {}
+    loose: dict[str, set[OutcomeName]] = {}
+    for letter, wordings in listed_outcomes():
+        outcome = OutcomeName(wordings[0], wordings[0], IMPORTANCES[letter])
+        for wording in wordings:
+            exact[name_key(wording)] = outcome
+            loose.setdefault(_key(wording), set()).add(outcome)
+    return {key: outcomes.pop() for key, outcomes in loose.items() if len(outcomes) == 1} | exact
