@@ -16,6 +16,8 @@ from evidenceqa.datasets.abstracts import fetch_cohen
 from evidenceqa.datasets.tables import read_label_lines, read_labels
 from evidenceqa.evaluation.answers import count_answer
 from evidenceqa.records import Record
+from evidenceqa.views import text
+from evidenceqa.views.page import Page
 
 PHRASINGS = (
     "Is {treatment} effective for {condition}?",
@@ -60,7 +62,7 @@ def judged(labels: str, path: Path | None, method: str) -> None:
             answer = eq.ask(line["question"], library, method=method)
             own = [records[pmid] for pmid in line["grades"] if pmid in records]
             tally.update(count_answer(line, answer, eq.ask(line["question"], own, method=method)))
-            pages.append(str(answer))
+            pages.append(text.render(Page(answer)))
     print(*(f"{count:5}  {name}" for name, count in tally.items()), sep="\n")
     if path:
         path.write_text("\n\n\n".join(pages), encoding="utf-8")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evidenceqa import terms
-from evidenceqa.answer.absolute import disagrees, find_difference
+from evidenceqa.answer.absolute import disagrees, find_difference, has_plain_figures
 from evidenceqa.answer.card import Line, Quote, Side, record_key
 from evidenceqa.question import Question
 from evidenceqa.reading.outcomes import DEATH, OVERALL, PRIMARY, OutcomeName, name_outcome, spelled_out
@@ -15,6 +15,7 @@ from evidenceqa.screening.phrases import seek
 from evidenceqa.terms.words import name_key
 from evidenceqa.text.sentences import Part
 
+_SURE = 0.75
 _CONTROLS = {"placebo": "placebo", "usual care": "usual care or no treatment"}
 
 
@@ -36,7 +37,8 @@ def make_lines(
     lines = [replace(line, concluded=line.finding.verdict == concluded) for line in lines]
     # A study is not missing from the table only because the reader abstained on all of it.
     doubts = sorted((line for line in lines if line.finding.verdict == "unclear"), key=_precedence)
-    return _distinct([line for line in lines if _says_something(line, controlled)] or doubts[:1])
+    lines = [*_distinct([line for line in lines if _says_something(line, controlled)] or doubts[:1])]
+    return (*lines[:1], *filter(is_sure, lines[1:]))
 
 
 def joined_lines(lines: Sequence[Line], further: Sequence[Line]) -> tuple[Line, ...]:
@@ -82,9 +84,14 @@ def _line(question: Question, bearing: Bearing, finding: Finding, number: int, c
     arms = {arm.name: arm for arm in study.arms}
     words, outcome = _outcome(finding, study)
     asked = _askedness(question, words, outcome)
+    if not has_plain_figures(finding, study):
+        finding = replace(finding, value=None, comparator_value=None)
+    elif finding.shares and disagrees(finding):
+        # Either may be adjusted, or another outcome's. Both stay as printed, and nothing is worked out.
+        finding = replace(finding, shares=False)
     return Line(
         key=f"{record_key(study.record)}:{finding.sentence.start}:{number}",
-        finding=replace(finding, effect=None) if disagrees(finding) and finding.shares else finding,
+        finding=finding,
         words=words,
         outcome=outcome.name,
         outcome_key=outcome.key,
@@ -114,6 +121,10 @@ def _outcome(finding: Finding, study: Study) -> tuple[str, OutcomeName]:
     if outcome.key == PRIMARY:
         # Two studies' unnamed primary outcomes are not one outcome.
         return words, OutcomeName(words, f"{words.lower()} {record_key(study.record)}", "felt")
+    # A single word that is no known outcome or term is most often a piece of a longer name.
+    fragment = not outcome.listed and len(words.split()) == 1 and not terms.find_terms(words)
+    if fragment and not finding.general:
+        return words, outcome._replace(importance="unnamed")
     if outcome.importance == "unnamed" or finding.general or finding.refers_back:
         return words, name_outcome("adverse events" if finding.adverse else OVERALL)._replace(
             importance="unnamed"
@@ -138,7 +149,9 @@ def _side(arm: Arm, study: Study) -> Side:
     name = spelled_out(arm.name, study.glossary)
     concept = terms.lookup(name)
     key = concept.name if concept else name_key(name)
-    return Side(name=name, heading=name, key=key, dose="" if arm.dose in arm.name else arm.dose)
+    return Side(
+        name=name, heading=name, key=key, dose="" if study.review or arm.dose in arm.name else arm.dose
+    )
 
 
 def _against(question: Question, bearing: Bearing, arm: Arm | None) -> Side:
@@ -157,12 +170,21 @@ def _says_something(line: Line, controlled: bool) -> bool:
     if finding.refers_back and line.importance == "unnamed":
         return finding.verdict == "worse"
     if finding.verdict in WITHIN_ONE_ARM:
-        told = finding.verdict != "reported" or finding.adverse or bool(finding.value)
+        # "No patient had a rash" reports a rash too.
+        occurred = finding.adverse and finding.sentence.polarity == "negative"
+        told = finding.verdict != "reported" or occurred or bool(finding.value)
         return told and line.importance != "unnamed" and (finding.adverse or not controlled)
     if finding.verdict == "unclear":
         suspected = finding.guess in ("worse", "worsened")
         return line.importance != "unnamed" and (suspected or finding.primary or line.asked == 2)
     return finding.verdict != "figures only" or bool(finding.value and finding.comparator_value)
+
+
+def is_sure(line: Line) -> bool:
+    """Whether it was read surely enough to be shown as a lesser result. A possible harm always is."""
+    finding = line.finding
+    wanted = finding.guess in ("worse", "worsened") or (finding.primary and finding.verdict in COMPARED)
+    return wanted or line.set_by == "user" or finding.probability >= _SURE
 
 
 def _fullness(line: Line) -> tuple[object, ...]:

@@ -9,12 +9,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from evidenceqa.answer.card import Card, Line
+from evidenceqa.answer.lines import is_sure
 from evidenceqa.answer.naming import capitalised
 from evidenceqa.question import Question
 from evidenceqa.reading.outcomes import DEATH
 from evidenceqa.reading.study import COMPARED, WITHIN_ONE_ARM, Finding
 
-_FIRST_SCREEN, _STRONGEST, _FIRST_SIDE_EFFECTS = 10, 6, 2
+_FIRST_SCREEN, _STRONGEST, _FIRST_SIDE_EFFECTS = 8, 5, 2
 _ENOUGH_DIRECT = 3
 _IMPORTANCE = {"major": 0, "felt": 1, "unnamed": 2, "surrogate": 3}
 
@@ -59,7 +60,7 @@ class Outcome:
 def make_table(question: Question, cards: Sequence[Card]) -> list[Outcome]:
     """The rows in the order of the page."""
     blocks: dict[tuple[int, str], list[StudyLine]] = {}
-    for entry in _entries(cards):
+    for entry in _entries(cards, bool(question.outcome)):
         blocks.setdefault(_block(question, entry.line), []).append(entry)
 
     def order(block: tuple[int, str]) -> tuple[object, ...]:
@@ -106,19 +107,21 @@ def first_screen(rows: Sequence[Outcome]) -> frozenset[str]:
     return frozenset(shown)
 
 
-def _entries(cards: Sequence[Card]) -> Iterator[StudyLine]:
-    """Strongest first. Beside central studies, another has only its main result, the asked one and harms."""
+def _entries(cards: Sequence[Card], outcome_asked: bool) -> Iterator[StudyLine]:
+    """Strongest first. A narrative review, or a study that is not central, has only its main lines."""
     central, others, direct = list[Card](), list[Card](), 0
     for card in sorted(cards, key=lambda card: -card.weight):
         outweighs = direct < _ENOUGH_DIRECT and len(central) - direct < _ENOUGH_DIRECT
+        outweighs = outweighs and (not direct or not outcome_asked or any(line.asked for line in card.lines))
         if card.lines:
             (central if card.direct or card.restored or outweighs else others).append(card)
             direct += card.direct
     for rank, card in enumerate([*central, *others]):
         for place, line in enumerate(line for line in card.lines if not line.dropped):
             needed = place == 0 or line.asked == 2 or line.finding.verdict == "worse" or line.set_by == "user"
-            if rank < len(central) or needed:
-                yield StudyLine(card, line, rank, place == 0, rank < len(central))
+            needed = needed and (rank < len(central) or is_sure(line))
+            if needed or (rank < len(central) and card.design != "narrative review"):
+                yield StudyLine(card, line, rank, place == 0 and not line.finding.subgroup, rank < len(central))
 
 
 def _with_dissent(main: StudyLine, entries: Sequence[StudyLine]) -> Iterator[StudyLine]:

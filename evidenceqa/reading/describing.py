@@ -26,6 +26,10 @@ def describe(record: Record, reading: Reading, sentences: Sequence[Sentence]) ->
     arms = tuple(_arm(text, arm, results) for arm in reading.arms)
     labels = [(label, arm.name) for arm in arms for label in arm.wordings if _is_label(label, arm)]
     details = tuple(Detail(kind, _closed(text, place), place[0] - shift) for kind, place in reading.details)
+    # "Hours" or "median follow-up" is a time that was cut short.
+    details = tuple(
+        d for d in details if d.kind not in ("time", "duration") or _PATTERNS.has_number.search(d.text)
+    )
     findings = (
         _qualified(_finding(text, found, arms, sentences), found, reading, details)
         for found in reading.findings

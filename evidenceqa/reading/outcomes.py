@@ -27,11 +27,12 @@ _SWAPS = {
 
 
 class OutcomeName(NamedTuple):
-    """Wordings of one outcome have the same ``key``. ``name`` is its usual name, or else its own words."""
+    """Wordings of one outcome have the same ``key``. ``name`` is its usual name, if it is ``listed``."""
 
     name: str
     key: str
     importance: Importance
+    listed: bool = False
 
 
 @lru_cache(maxsize=8192)
@@ -77,7 +78,7 @@ def listed_outcomes() -> list[tuple[str, list[str]]]:
 
 
 def _key(words: str) -> str:
-    listed = WORD.findall(re.sub("[,/]", " or ", words))
+    listed = WORD.findall(re.sub("[,/]", " or ", re.sub(r"(?i)\b(re|non|pre|post)-", r"\1", words)))
     stems = [_SWAPS.get(each, each) for each in (stem(terms.fold(word)) for word in listed)]
     return "+".join(sorted({each for each in stems if each not in _IDLE} or stems))
 
@@ -88,8 +89,10 @@ def _table() -> dict[str, OutcomeName]:
     exact: dict[str, OutcomeName] = {}
     loose: dict[str, set[OutcomeName]] = {}
     for letter, wordings in listed_outcomes():
-        outcome = OutcomeName(wordings[0], wordings[0], IMPORTANCES[letter])
+        outcome = OutcomeName(wordings[0], wordings[0], IMPORTANCES[letter], listed=True)
         for wording in wordings:
             exact[name_key(wording)] = outcome
-            loose.setdefault(_key(wording), set()).add(outcome)
+            # One word left of several, as of "patient-reported outcomes", names nothing.
+            if "+" in (key := _key(wording)) or len(WORD.findall(wording)) == 1:
+                loose.setdefault(key, set()).add(outcome)
     return {key: outcomes.pop() for key, outcomes in loose.items() if len(outcomes) == 1} | exact

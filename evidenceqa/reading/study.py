@@ -131,10 +131,8 @@ class Finding:
     @property
     def estimate(self) -> Effect | None:
         """``effect`` in numbers, where the sentence gives its measure or its interval."""
-        text = self.record.abstract
-        return next(
-            (each for each in self.sentence.effects if text[each.start : each.end] == self.effect), None
-        )
+        text, printed = self.record.abstract, self.effect or ""
+        return next((e for e in self.sentence.effects if printed.startswith(text[e.start : e.end])), None)
 
     def mirrored(self) -> Self:
         """The same finding from the comparator's side."""

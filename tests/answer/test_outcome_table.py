@@ -211,10 +211,10 @@ def test_a_long_table_opens_on_the_strongest_studies_and_on_any_harm():
     shown = [
         line for row in answer.outcomes for line in row.lines if line.key in first_screen(answer.outcomes)
     ]
-    assert len(shown) == 10
+    assert len(shown) == 8
     assert "worse" in {line.finding.verdict for line in shown}
     assert trials[-1] in {line.finding.record for line in shown}
-    assert "15 more lines" in str(answer)
+    assert "17 more lines" in str(answer)
 
 
 def test_each_strong_study_has_its_main_result_before_any_has_a_second_quote():
