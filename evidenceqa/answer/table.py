@@ -5,6 +5,7 @@ Nothing in it is pooled, or counted by result.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import chain
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from evidenceqa.reading.outcomes import DEATH
 from evidenceqa.reading.study import COMPARED, WITHIN_ONE_ARM, Finding
 
 _FIRST_SCREEN, _STRONGEST, _FIRST_SIDE_EFFECTS = 8, 5, 2
-_ENOUGH_DIRECT = 3
+_ENOUGH_DIRECT, _LARGEST_TRIALS = 3, 2
 _IMPORTANCE = {"major": 0, "felt": 1, "unnamed": 2, "surrogate": 3}
 
 
@@ -60,7 +61,7 @@ class Outcome:
 def make_table(question: Question, cards: Sequence[Card]) -> list[Outcome]:
     """The rows in the order of the page."""
     blocks: dict[tuple[int, str], list[StudyLine]] = {}
-    for entry in _entries(cards, bool(question.outcome)):
+    for entry in _entries(question, cards):
         blocks.setdefault(_block(question, entry.line), []).append(entry)
 
     def order(block: tuple[int, str]) -> tuple[object, ...]:
@@ -86,7 +87,11 @@ def first_screen(rows: Sequence[Outcome]) -> frozenset[str]:
     wanted = [entry for entry in entries if entry.central] or entries
     told = [entry for entry in wanted if entry.line.finding.verdict in COMPARED]
     whole = [entry for entry in told if not entry.line.finding.subgroup]
-    mains = [entry for entry in wanted if entry.main]
+    mains = sorted((entry for entry in wanted if entry.main), key=lambda entry: entry.line.asked == 0)
+    trials = [entry for entry in mains if entry.card.direct and entry.card.design == "randomised trial"]
+    # The trial that settles a question is most often its largest, however well its words fit.
+    mains[:0] = nlargest(_LARGEST_TRIALS, trials, key=lambda entry: entry.card.size or 0)
+    mains = list({entry.line.key: entry for entry in mains}.values())
     shown = dict.fromkeys(
         entry.line.key for main in mains[:_STRONGEST] for entry in _with_dissent(main, whole)
     )
@@ -107,21 +112,32 @@ def first_screen(rows: Sequence[Outcome]) -> frozenset[str]:
     return frozenset(shown)
 
 
-def _entries(cards: Sequence[Card], outcome_asked: bool) -> Iterator[StudyLine]:
+def _entries(question: Question, cards: Sequence[Card]) -> Iterator[StudyLine]:
     """Strongest first. A narrative review, or a study that is not central, has only its main lines."""
+
+    def speaks_to_it(card: Card, weightier: int) -> bool:
+        compared = [line for line in card.lines if line.against.asked or not question.comparator]
+        on_outcome = any(line.asked or not (question.outcome and weightier) for line in compared)
+        return on_outcome and not question.open
+
+    any_direct = any(card.direct and card.lines for card in cards)
     central, others, direct = list[Card](), list[Card](), 0
     for card in sorted(cards, key=lambda card: -card.weight):
-        outweighs = direct < _ENOUGH_DIRECT and len(central) - direct < _ENOUGH_DIRECT
-        outweighs = outweighs and (not direct or not outcome_asked or any(line.asked for line in card.lines))
+        room = direct < _ENOUGH_DIRECT and len(central) - direct < _ENOUGH_DIRECT
         if card.lines:
-            (central if card.direct or card.restored or outweighs else others).append(card)
+            is_central = (
+                card.direct or card.restored or (room and (not any_direct or speaks_to_it(card, direct)))
+            )
+            (central if is_central else others).append(card)
             direct += card.direct
     for rank, card in enumerate([*central, *others]):
         for place, line in enumerate(line for line in card.lines if not line.dropped):
             needed = place == 0 or line.asked == 2 or line.finding.verdict == "worse" or line.set_by == "user"
             needed = needed and (rank < len(central) or is_sure(line))
             if needed or (rank < len(central) and card.design != "narrative review"):
-                yield StudyLine(card, line, rank, place == 0 and not line.finding.subgroup, rank < len(central))
+                yield StudyLine(
+                    card, line, rank, place == 0 and not line.finding.subgroup, rank < len(central)
+                )
 
 
 def _with_dissent(main: StudyLine, entries: Sequence[StudyLine]) -> Iterator[StudyLine]:

@@ -49,6 +49,7 @@ COLUMNS = (
     *_OF_FINDING,
     *_OF_ESTIMATE,
     *_WORKED_OUT,
+    "doses",
     "follow_up",
 )
 
@@ -94,6 +95,7 @@ def finding_rows(page: Page) -> Iterator[Row]:
             "worked_out_nnt": line.needed if finding.verdict == "better" else None,
             "worked_out_nnh": line.needed if finding.verdict == "worse" else None,
             "time_span": difference and difference.span,
+            "doses": " and ".join(filter(None, [line.treatment.dose, line.against.dose])),
             "follow_up": "".join(cells.card.said("duration")),
             **_study(cells.card),
             "notes": " | ".join([*cells.card.cautions, *wording.trust_words(cells.card), *cells.remarks]),

@@ -14,7 +14,7 @@ from evidenceqa.views.methods import describe_methods
 from evidenceqa.views.page import Page
 from evidenceqa.views.parts import Entry
 
-_SHARES = (24, 21, 21, 19, 15)
+_SHARES = (31, 20, 17, 17, 15)
 _PLOT_CM, _WIDTH, _HEIGHT, _MARGIN = 2.5, 400, 56, 30  # and then pixels
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from evidenceqa.answer.absolute import read_shares
-from evidenceqa.answer.card import OUTRUNS, Card, Line, Side
+from evidenceqa.answer.card import OUTRUNS, Card, Line
 from evidenceqa.answer.naming import capitalised, counted, listed, shortened, study_name
 from evidenceqa.answer.table import Outcome, StudyLine, first_screen
 from evidenceqa.reading.study import WITHIN_ONE_ARM, Finding
@@ -190,9 +190,9 @@ def _cells(entry: StudyLine, outcome: Outcome, folded: bool) -> Cells:
     card, line, finding = entry.card, entry.line, entry.line.finding
     section, verdict = _VERDICTS[finding.verdict]
     shares = read_shares(finding) if finding.shares else None
-    arms = [ArmFigure(_arm(line.treatment), finding.value or "", shares and shares[0])]
+    arms = [ArmFigure(line.treatment.name, finding.value or "", shares and shares[0])]
     if finding.comparator:
-        arms.append(ArmFigure(_arm(line.against), finding.comparator_value or "", shares and shares[1]))
+        arms.append(ArmFigure(line.against.name, finding.comparator_value or "", shares and shares[1]))
     elif finding.comparator_value:
         arms.append(ArmFigure("control", finding.comparator_value, shares and shares[1]))
     return Cells(
@@ -201,7 +201,7 @@ def _cells(entry: StudyLine, outcome: Outcome, folded: bool) -> Cells:
         record=finding.record,
         folded=folded,
         study=study_name(finding.record, *card.said("acronym")),
-        facts=_facts(card),
+        facts=_facts(entry),
         trust=tuple(trust_words(card) if entry.main else ()),
         mark=MARKS[section],
         verdict="Non-inferior" if finding.non_inferior and not finding.turned else verdict,
@@ -213,17 +213,22 @@ def _cells(entry: StudyLine, outcome: Outcome, folded: bool) -> Cells:
     )
 
 
-def _arm(side: Side) -> str:
-    return f"{side.name} ({side.dose})" if side.dose else side.name
-
-
-def _facts(card: Card) -> str:
+def _facts(entry: StudyLine) -> str:
+    """The doses are all that the study names, so they stand with it and not with a result."""
+    card, line = entry.card, entry.line
     design = capitalised(card.design) if card.design != "other" else "Design unclear"
     size = (
         counted(card.studies, "study", "studies") if card.studies else "",
         card.size and f"n = {card.size:,}",
     )
-    return ", ".join(str(each) for each in (design, *size, *card.said("duration")) if each)
+    facts = ", ".join(str(each) for each in (design, *size, *card.said("duration")) if each)
+    doses = [
+        f"{shortened(side.name, 30)} {side.dose}" for side in (line.treatment, line.against) if side.dose
+    ]
+    people = f"in {shortened(card.population, 70)}" * bool(card.population and (entry.main or card.indirect))
+    return "; ".join(
+        filter(None, [facts, people, f"doses named: {' and '.join(doses)}" * bool(doses and entry.main)])
+    )
 
 
 def _remarks(entry: StudyLine, outcome: Outcome) -> Iterator[str]:
