@@ -120,10 +120,10 @@ def ask():
 
 
 def widgets():
-    bench = Workbench()
+    bench = Workbench(keep=False)
 
     def click(path):
-        bench.source.path.value = path
+        bench.source.files.path.value = path
         bench.ask_button.click()
         bench.status.wait()
         assert bench.answer

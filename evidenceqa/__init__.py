@@ -24,6 +24,7 @@ _HOMES = {
     "read": "sources.files",
     "read_study": "reading.analysis",
     "summarize": "selection.summary",
+    "update": "answer.updating",
 }
 __all__ = list(_HOMES)
 

@@ -1,4 +1,4 @@
-"""Where the shipped models, data and notebooks lie, and where downloads are kept."""
+"""Where the shipped models, data and notebooks lie, and where downloads and the user's answers are kept."""
 
 import os
 from functools import cache
@@ -18,6 +18,13 @@ def cache_folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("EVIDENCEQA_CACHE") or platformdirs.user_cache_path("evidenceqa"))
+
+
+def data_folder() -> Path:
+    """The folder for what the user keeps: EVIDENCEQA_DATA, or her own data folder."""
+    import platformdirs
+
+    return Path(os.environ.get("EVIDENCEQA_DATA") or platformdirs.user_data_path("evidenceqa", False))
 
 
 @cache

@@ -10,7 +10,7 @@ from pathlib import Path
 from evidenceqa.errors import EvidenceError
 
 
-def write_whole(path: str | os.PathLike[str], content: bytes | str) -> Path:
+def write_whole(path: str | os.PathLike[str], content: bytes | str, *, mode: int | None = None) -> Path:
     """Write ``content`` (text as UTF-8) beside ``path``, then move it into place. A link is followed."""
     given = Path(path).expanduser()
     target = Path(os.path.realpath(given))
@@ -22,15 +22,28 @@ def write_whole(path: str | os.PathLike[str], content: bytes | str) -> Path:
             raise OSError(errno.EACCES, "it is read-only")
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".evidenceqa-") as folder:
             draft = Path(folder) / "draft"
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            if target.is_file():
-                draft.chmod(target.stat().st_mode)
+            with draft.open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if mode or target.is_file():
+                draft.chmod(mode or target.stat().st_mode)
             draft.replace(target)
     except OSError as error:
         raise EvidenceError(
             f"Cannot write {given}: {error.strerror}. Check the folder, or choose another place."
         ) from error
     return given
+
+
+def write_private(path: Path, content: bytes | str) -> Path:
+    """As ``write_whole``, for the user's eyes alone. So are the folders that are made for it."""
+    try:
+        for folder in (folder for folder in reversed(path.parents) if not folder.exists()):
+            folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise EvidenceError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
+    return write_whole(path, content, mode=0o600)
 
 
 def spare_sources(path: str | os.PathLike[str], sources: Iterable[str | os.PathLike[str]]) -> None:

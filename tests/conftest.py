@@ -12,7 +12,8 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """No test touches the user's cache, or downloads."""
+    """No test touches the user's cache or her kept questions, or downloads."""
+    os.environ["EVIDENCEQA_DATA"] = str(tmp_path_factory.mktemp("data"))
     os.environ["EVIDENCEQA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["EVIDENCEQA_MIRROR"] = os.environ.get("EVIDENCEQA_MIRROR") or str(SHARED / "mirror")
 

@@ -32,7 +32,13 @@ class Server:
         options = ["--no-browser", f"--port={self.port}"]
         if command == "lab":
             options += ["--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser"]
-        own = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        own = (
+            "JUPYTER_CONFIG_DIR",
+            "JUPYTER_DATA_DIR",
+            "JUPYTER_RUNTIME_DIR",
+            "IPYTHONDIR",
+            "EVIDENCEQA_DATA",
+        )
         settings = {name: str(root / name.lower()) for name in own} | {"EVIDENCEQA_PUBMED_URL": pubmed_url}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(

@@ -15,7 +15,7 @@ from evidenceqa.screening.choosing import guess_design
 from evidenceqa.screening.queueing import queue_records
 
 _FIRST_STUDIES = 12
-_KEPT_UNREAD = 200
+KEPT_UNREAD = 200
 # A design is known only once a record is read, so a filter on it reads on until it has a few studies.
 _ENOUGH, _MOST_ROUNDS = 3, 10
 
@@ -87,7 +87,7 @@ def ask(
     records, search = gathered.records, gathered.search
     progress("Screening", 0, len(records))
     # Of a small source, each record is either used or listed with a reason.
-    whole = search.found <= _KEPT_UNREAD
+    whole = search.found <= KEPT_UNREAD
     waiting, left_out = queue_records(asked, records, settings.designs, settings.in_years, whole=whole)
     # What the filter on years leaves out is read only where there is room for everything.
     wanted = waiting if len(waiting) <= limit else [record for record in waiting if settings.in_years(record)]
@@ -101,7 +101,7 @@ def ask(
         unread=tuple(wanted),
     )
     answer = _read(answer, limit, gathered.libraries, progress, preview)
-    return replace(answer, unread=answer.unread[:_KEPT_UNREAD])
+    return replace(answer, unread=answer.unread[:KEPT_UNREAD])
 
 
 def _read(

@@ -223,6 +223,12 @@ class Card:
         return not self.indirect
 
     @property
+    def edited(self) -> bool:
+        """Whether the user brought it back, or pinned, labelled or dropped any of it."""
+        quotes = any(quote.pinned or quote.set_by == "user" for quote in self.quotes)
+        return self.restored or quotes or any(line.dropped or line.set_by == "user" for line in self.lines)
+
+    @property
     def findings(self) -> list[Finding]:
         """Its findings for the asked treatment. The quotes of an answer saved in format 1 hold none."""
         return [f for quote in self.quotes for f in quote.findings] or [line.finding for line in self.lines]

@@ -50,6 +50,27 @@ def corrected(card: Card, line: Line, verdict: Verdict) -> Card:
     return with_quote(card, line.quote_key, section=section, detail=detail, set_by="user")
 
 
+def with_corrections_of(old: Card, card: Card, *, labels: bool) -> Card:
+    """With the pins of an earlier card of the study; and, if ``labels``, its labels and dropped lines."""
+
+    def said(line: Line) -> tuple[str, ...]:
+        return line.finding.sentence.text, line.finding.outcome, line.finding.arm, line.finding.comparator
+
+    quotes, lines = {quote.text: quote for quote in old.quotes}, {said(line): line for line in old.lines}
+    pairs = [(quote.key, quotes[quote.text]) for quote in card.quotes if quote.text in quotes]
+    relabels = [(key, was) for key, was in pairs if labels and was.set_by == "user"]
+    for key, was in relabels:
+        card = relabelled(card, key, was.section) if not was.detail else card
+    for line, then in ((line, lines[said(line)]) for line in card.lines if labels and said(line) in lines):
+        card = _with_verdict(card, line, then.finding.verdict) if then.set_by == "user" else card
+        card = with_line(card, line.key, dropped=then.dropped)
+    for key, was in relabels:
+        card = with_quote(card, key, section=was.section, detail=was.detail, set_by="user")
+    for key in (key for key, was in pairs if was.pinned):
+        card = with_quote(card, key, pinned=True)
+    return replace(card, restored=card.restored or old.restored)
+
+
 def _with_verdict(card: Card, line: Line, verdict: Verdict) -> Card:
     def changed(finding: Finding) -> Finding:
         same = (finding.start, finding.arm, finding.comparator) == place

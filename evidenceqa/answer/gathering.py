@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from evidenceqa.answer.admitting import Progress
+from evidenceqa.answer.card import record_key
 from evidenceqa.answer.glance import Search
+from evidenceqa.answer.origins import digest_of
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question import Question
 from evidenceqa.records import Record
@@ -28,6 +30,7 @@ Ranked = Callable[..., list[Record]]
 _SCREENED_PER_STUDY, _FEWEST_SCREENED = 20, 1000
 _ENOUGH_WANTED, _FURTHER, _LARGEST = 200, 6, 30
 _FILES_NAMED = 4
+SAMPLE = "the sample library"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class Gathered:
     records: list[Record]
     search: Search
     libraries: tuple[Any, ...] = ()
+    online: tuple[Any, ...] = ()
 
 
 def gather(
@@ -49,16 +53,24 @@ def gather(
     wanted: Callable[[Record], bool],
     progress: Progress,
     designs: tuple[str, ...] = (),
+    earlier: Search | None = None,
 ) -> Gathered:
     """Search the source. A failure is raised, and never passed off as a lack of evidence.
 
     ``wanted`` says whether the user's filters are likely to keep a record, which then goes before any other.
+    ``earlier`` is the search that this one brings up to date.
     """
     items = list(_each(PubMed() if source is None else source))
     is_online = any(map(_is_pubmed, items))
     if query and not is_online:
         raise EvidenceError("A query can be given only for PubMed. For other sources, reword the question.")
     options = {"query": query, "limit": limit, "years": years, "designs": designs, "progress": progress}
+    if earlier:
+        query = earlier.own_query if is_online else None
+        options |= {
+            "query": query or None,
+            "since": int(earlier.date[:4] if earlier.date[:4].isdecimal() else date.today().year),
+        }
     searched = {item: item.candidates(question, **options) for item in items if _is_pubmed(item)}
     items = [searched[item] if _is_pubmed(item) else item for item in items]
     if is_online and len(items) == 1:
@@ -68,7 +80,12 @@ def gather(
     else:
         progress("Searching", 0, 1)
         gathered = _gather_local(question, items, max(_FEWEST_SCREENED, limit * _SCREENED_PER_STUDY), wanted)
-    return reduce(_with_pubmed, searched.values(), gathered)
+    gathered = reduce(_with_pubmed, searched.values(), gathered)
+    records, paths = gathered.records, gathered.search.paths
+    made = replace(
+        gathered.search, own_query=query or "", origin=digest_of(paths), seen=tuple(map(record_key, records))
+    )
+    return replace(gathered, search=made, online=tuple(searched))
 
 
 def _with_pubmed(gathered: Gathered, result: SearchResult) -> Gathered:
@@ -120,11 +137,13 @@ def _gather_local(
     if "PubMed" in names:
         source = f"PubMed, {source}" if len(items) > 1 or len(names) > 1 else "PubMed"
     made = Search(
-        source="the sample library" if sample else source,
+        source=SAMPLE if sample else source,
         query=question.text,
         date=date.today().isoformat(),
         found=len(given) + sum(map(len, libraries)) - copies,
         cut=cut,
+        bare=sum(not record.abstract for record in given),
+        fetchable=sum(report.fetchable for report in reports),
         warnings=tuple(dict.fromkeys(warnings)),
         checked=sample or (checked and bool(items)),
         paths=tuple(map(str, [*(path for report in reports for path in report.paths), *stores])),

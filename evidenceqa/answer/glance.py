@@ -9,6 +9,7 @@ from typing import NamedTuple
 from evidenceqa.answer.card import Card
 from evidenceqa.answer.naming import counted, listed, shortened
 from evidenceqa.answer.table import Outcome, StudyLine
+from evidenceqa.errors import remedy
 from evidenceqa.question import Question
 from evidenceqa.reading.study import DESIGNS
 from evidenceqa.records import Record
@@ -17,7 +18,7 @@ from evidenceqa.screening.choosing import guess_size
 from evidenceqa.screening.fitness import UNFIT_DESIGNS
 from evidenceqa.screening.phrases import seek
 
-ABOUT = "These are quotes from abstracts, labelled automatically. This is not a systematic review."
+ABOUT = "These are quotes and findings from abstracts, read automatically. This is not a systematic review."
 NO_SIDE_EFFECTS = "Nothing shown is about side effects. That does not mean that the treatment is safe."
 UNREAD = "not read"
 _THIN, _LARGER_NAMED, _HIDDEN_NAMED = 3, 3, 3
@@ -30,7 +31,9 @@ class Search:
     ``unread`` counts the records that matched and were not read, and ``cut`` says that there are more than
     were counted. ``other_years`` counts the matches that the filter on years kept from being read.
     ``translation`` is the query as PubMed understood it. ``checked`` says that the records' retraction status
-    came from PubMed, and not only from a file.
+    came from PubMed, and not only from a file. ``bare`` counts the given records that have no abstract, and
+    ``fetchable`` those of them that PubMed may have one for. For an update, ``own_query`` is the user's,
+    ``origin`` is a digest of the ``paths``, and ``seen`` holds the key of every record that was weighed.
     """
 
     source: str = ""
@@ -45,6 +48,43 @@ class Search:
     warnings: tuple[str, ...] = ()
     checked: bool = False
     paths: tuple[str, ...] = field(default=(), repr=False, compare=False)  # never exported
+    bare: int = 0
+    fetchable: int = 0
+    own_query: str = ""
+    origin: str = field(default="", repr=False)
+    seen: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def online(self) -> bool:
+        """Whether PubMed was searched."""
+        return "PubMed" in self.source.split(", ")
+
+
+@dataclass(frozen=True)
+class News:
+    """What an update found that the answer of the date ``since`` lacked.
+
+    ``papers`` are the keys of the new records. ``disagreements`` pairs the key of a new line with that of an
+    earlier one that has another verdict on the same outcome.
+    """
+
+    since: str
+    retracted: tuple[Record, ...] = ()
+    papers: tuple[str, ...] = ()
+    disagreements: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def any(self) -> bool:
+        return bool(self.retracted or self.papers)
+
+    def after(self, earlier: "News") -> "News":
+        """Together with the news of the update before."""
+        return News(
+            earlier.since,
+            self.retracted + earlier.retracted,
+            self.papers + earlier.papers,
+            self.disagreements + earlier.disagreements,
+        )
 
 
 class Absent(NamedTuple):
@@ -174,11 +214,16 @@ def notices(
     if question.notice:
         yield question.notice
     yield from question.remarks
+    if search.bare and (not studies or 2 * search.bare > search.found):
+        whose = (
+            "The record has" if search.found == 1 else f"{search.bare:,} of the {search.found:,} records have"
+        )
+        yield f"{whose} no abstract, and so could not be read."
     yield from search.warnings
     if search.unread:
         more = _count(search.unread, "more matching record")
-        remedy = "" if kept else " Ask again with a higher limit to read on."
-        yield f"{'At least ' * search.cut}{more} {'was' if search.unread == 1 else 'were'} not read.{remedy}"
+        read_on = "" if kept else f" {remedy('read_on')}"
+        yield f"{'At least ' * search.cut}{more} {'was' if search.unread == 1 else 'were'} not read.{read_on}"
     if search.other_years:
         yield f"Outside the chosen years, and so not read: {_count(search.other_years, 'matching record')}."
     direct = [card for card in studies if card.direct]
@@ -187,7 +232,7 @@ def notices(
             yield f"The filters and edits leave out every relevant study ({relevant:,})."
         elif search.unread:
             yield "None of the records that were read is relevant. Read more, or widen the filters."
-        elif search.other_years:
+        elif search.other_years or 2 * search.bare > search.found:
             return
         elif question.unknown:
             yield "No record matches these words. Check the spelling, or try another name."

@@ -17,6 +17,7 @@ from evidenceqa.answer.glance import (
     UNREAD,
     Absent,
     Glance,
+    News,
     Search,
     count_records,
     describe_evidence,
@@ -57,7 +58,7 @@ class Answer:
     ``studies`` holds every study that passed screening, best first, with all its sentences. ``cards`` and
     ``sentences`` are what the length, the filters and the user's edits leave of them. ``unread`` holds the
     most promising of the matching records that were not read, and ``sizes`` the key and size of each
-    study that was read and screened out.
+    study that was read and screened out. ``news`` is what the last ``update`` found.
     """
 
     question: Question
@@ -69,6 +70,7 @@ class Answer:
     dropped: tuple[str, ...] = ()
     unread: tuple[Record, ...] = ()
     sizes: tuple[tuple[str, int], ...] = ()
+    news: News | None = None
 
     about = ABOUT
 
@@ -231,7 +233,11 @@ class Answer:
         except (TypeError, ValueError) as error:
             raise EvidenceError(f"This saved answer is damaged ({error}). Ask the question again.") from error
         if version == 1:
-            return replace(answer, studies=with_table(answer.question, answer.studies, answer.method))
+            # It did not say whether its query was the user's, and the same query is right either way.
+            search = replace(answer.search, own_query=answer.search.query * answer.search.online)
+            return replace(
+                answer, search=search, studies=with_table(answer.question, answer.studies, answer.method)
+            )
         return answer
 
     def save(self, path: str | os.PathLike[str], *, exclusions: bool = False) -> Path:

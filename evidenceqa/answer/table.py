@@ -165,7 +165,7 @@ def _heading(question: Question, line: Line) -> str:
     elif line.finding.verdict in WITHIN_ONE_ARM:
         heading = "within one arm, with no comparison"
     else:
-        heading = f"compared with {line.against.heading or 'an unnamed comparator'}"
+        heading = f"compared with {line.against.heading}" if line.against.key else "comparator not named"
     if line.side_effect and not line.asked:
         return f"Side effects{' of' if question.open else ','} {heading}"
     return capitalised(heading)

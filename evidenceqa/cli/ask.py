@@ -30,6 +30,7 @@ class _Brief(click.Command):
 @click.argument("arguments", nargs=-1, metavar="QUESTION")
 @click.option("--from", "paths", multiple=True, metavar="PATH...", help="Exports, folders or libraries.")
 @click.option("--sample", is_flag=True, help="Use the sample library, which needs no network.")
+@click.option("--fetch", is_flag=True, help="Ask PubMed for the abstracts that the files lack.")
 @click.option("--words", type=int, help="The most words to quote.  [default: 300]")
 @click.option("--ratio", type=float, help="The most to quote, as a share of the sentences: above 0, up to 1.")
 @click.option(
@@ -61,6 +62,7 @@ def ask(
     arguments: tuple[str, ...],
     paths: tuple[str, ...],
     sample: bool,
+    fetch: bool,
     since: int | None,
     until: int | None,
     group_by: Any,
@@ -88,15 +90,26 @@ def ask(
     from evidenceqa.sources.sample import load_sample
     from evidenceqa.views.page import Page
 
-    source = load_sample() if sample else list(paths) or None
+    source: Any = load_sample() if sample else list(paths) or None
     try:
+        source = _with_abstracts(paths) if fetch and paths else source
         answer = asking.ask(question, source, years=(since, until), progress=_show_progress, **options)
     finally:
         _show_progress("", 0, 0)
     answer = answer.with_grouping(group_by)
-    _print(Page(answer, whole_table or as_json, exclusions), as_json)
+    _print(Page(answer, whole_table or as_json, exclusions, "command"), as_json)
     if out:
         click.echo(f"Saved {answer.save(out, exclusions=exclusions)}.", err=True)
+
+
+def _with_abstracts(paths: tuple[str, ...]) -> list[object]:
+    from evidenceqa.sources.files import read
+    from evidenceqa.sources.library import is_library
+    from evidenceqa.sources.pubmed import PubMed
+
+    files = [path for path in paths if not is_library(path)]
+    filled = [PubMed().fill_abstracts(read(*files), progress=_show_progress)] if files else []
+    return [*filled, *(path for path in paths if path not in files)]
 
 
 def _question_and_paths(arguments: tuple[str, ...], paths: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
@@ -148,4 +161,4 @@ def _print(page: "Page", as_json: bool) -> None:
     terminal = sys.stdout.isatty()
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST) if terminal else None
     colour = terminal and not os.environ.get("NO_COLOR")
-    click.echo(text.render(page, width=width, colour=colour, more="Add --whole-table to see it."))
+    click.echo(text.render(page, width=width, colour=colour))

@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from evidenceqa import __version__
-from evidenceqa.errors import EvidenceError
+from evidenceqa.errors import EvidenceError, reword
 
 # Each command, in the order of the help, with the module that defines it.
 _COMMANDS = {
     "ask": "ask",
+    "update": "update",
     "lab": "lab",
     "app": "lab",
     "library": "library",
@@ -35,7 +36,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except EvidenceError as error:
-            raise click.ClickException(" ".join(str(error).split())) from error
+            raise click.ClickException(reword(" ".join(str(error).split()), "command")) from error
 
 
 @click.group(cls=_Commands)

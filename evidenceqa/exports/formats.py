@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from evidenceqa.answer import origins
 from evidenceqa.answer.model import Answer
 from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
@@ -43,7 +44,9 @@ def find_format(path: str | os.PathLike[str]) -> Format:
 def export(answer: Answer, name: str | os.PathLike[str], *, exclusions: bool = False) -> bytes:
     """What a file of this name would hold."""
     module, function = find_format(name).writer.split(":")
-    content = getattr(import_module(f"evidenceqa.{module}"), function)(Page(answer, exclusions=exclusions))
+    content = getattr(import_module(f"evidenceqa.{module}"), function)(
+        Page(answer, exclusions=exclusions, interface="document")
+    )
     return content if isinstance(content, bytes) else printable(content).encode()
 
 
@@ -55,7 +58,9 @@ def save(answer: Answer, path: str | os.PathLike[str], *, exclusions: bool = Fal
     find_format(path)
     file = Path(path).expanduser()
     spare_sources(path, [file] if _holds_its_records(file, answer) else answer.search.paths)
-    return write_whole(path, export(answer, path, exclusions=exclusions))
+    written = write_whole(path, export(answer, path, exclusions=exclusions))
+    origins.remember(answer.search.paths * (written.suffix.lower() == ".json"))
+    return written
 
 
 def _holds_its_records(file: Path, answer: Answer) -> bool:

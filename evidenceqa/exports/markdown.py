@@ -31,6 +31,7 @@ def _head(page: Page) -> Iterator[str]:
     yield f"# {escaped(answer.question.text)}"
     yield " · ".join(f"**{name}:** {escaped(words)}" for name, words in wording.reading(answer.question))
     yield f"*{page.sample_notice}*" * bool(page.sample_notice)
+    yield from (f"**{escaped(page.news[0])}**", _list(page.news[1:])) if page.news else ()
     yield f"**{escaped(answer.glance.evidence)}**"
     yield _list([" · ".join(page.searched), *(": ".join(query) for query in page.queries), *page.notices])
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,13 @@ def load_answer(path: str | os.PathLike[str]) -> Answer:
     except OSError as error:
         raise EvidenceError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     return read(content, str(path))
+
+
+def is_answer(content: bytes | bytearray | memoryview) -> bool:
+    """Whether a file opens as a saved answer does."""
+    return bool(
+        re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format":\s*\d+,\s*"(?:about|question)":', content[:200])
+    )
 
 
 def read(content: bytes, name: str) -> Answer:

@@ -49,6 +49,8 @@ def _head(paper: Paper, page: Page) -> None:
     paper.add(answer.question.text, "Title")
     paper.add("  ·  ".join(": ".join(part) for part in wording.reading(answer.question)), "Detail")
     paper.add(page.sample_notice, "Caution")
+    for number, line in enumerate(page.news):
+        paper.add(line, "List Bullet" if number else "Lead")
     paper.add(answer.glance.evidence, "Lead")
     paper.add(" · ".join(page.searched), "Detail")
     for notice in page.notices:

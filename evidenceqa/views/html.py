@@ -8,6 +8,7 @@ from evidenceqa.records import Record
 from evidenceqa.text.markup import PARAGRAPH
 from evidenceqa.views.look import TEMPLATES, fill, styled
 from evidenceqa.views.methods import describe_methods
+from evidenceqa.views.news import news_items
 from evidenceqa.views.page import Page
 
 Run = tuple[str, Quote | None]
@@ -36,6 +37,7 @@ def render_body(page: Page, *, editable: bool = False, methods: str = "") -> str
         studies={card.key: card for card in answer.studies},
         shown={quote.key for quote in answer.sentences},
         table=page.table,
+        news=news_items(answer),
         whole=page.whole,
         left_out=page.listed_out if methods else page.left_out,
         paragraphs=paragraphs,

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evidenceqa.answer.model import DROPPED, Answer
+from evidenceqa.errors import Interface, reword
 from evidenceqa.records import Record
 from evidenceqa.views import wording
+from evidenceqa.views.news import describe_news
 from evidenceqa.views.parts import Part, arrange
 from evidenceqa.views.table import Table, lay_out
 
@@ -17,11 +19,13 @@ class Page:
     """An answer laid out, with the ``whole`` outcome table or its first screen.
 
     ``exclusions`` says whether a document lists every record that was left out, or only counts them.
+    Remedies are put in the terms of the ``interface``.
     """
 
     answer: Answer
     whole: bool = True
     exclusions: bool = False
+    interface: Interface = "python"
 
     @cached_property
     def table(self) -> Table:
@@ -64,6 +68,11 @@ class Page:
         return f"{sum(number for _, number in reasons):,} left out: {counts}." if reasons else ""
 
     @property
+    def news(self) -> list[str]:
+        """A heading and its items, after an update."""
+        return describe_news(self.answer)
+
+    @property
     def sample_notice(self) -> str:
         records = [*(card.record for card in self.answer.studies), *(r for r, _ in self.answer.screened_out)]
         return wording.SAMPLE_NOTICE if any(record.paraphrase for record in records) else ""
@@ -99,7 +108,7 @@ class Page:
         """Those for the head of the page."""
         placed = {part.note for part in self.parts}
         said = *self.larger.values(), self.filters, *self.answer.glance.notices
-        return [text for text in said if text and text not in placed]
+        return [reword(text, self.interface) for text in said if text and text not in placed]
 
     @property
     def about(self) -> str:
@@ -112,18 +121,19 @@ class Page:
         glance = self.answer.glance
         said = (
             self.sample_notice,
+            *self.news,
             glance.evidence,
             *self.larger.values(),
             self.filters,
             *glance.notices,
             self.about,
         )
-        return list(filter(None, said))
+        return [reword(text, self.interface) for text in said if text]
 
     @property
     def credit(self) -> tuple[str, str] | None:
         """The words and the address that NLM asks to stand with PubMed's results."""
-        if "PubMed" not in self.answer.search.source.split(", "):
+        if not self.answer.search.online:
             return None
         from evidenceqa.sources.pubmed import CREDIT, DISCLAIMER_URL
 

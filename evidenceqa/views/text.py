@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evidenceqa.answer.card import Card, Quote
+from evidenceqa.errors import remedy, reword
 from evidenceqa.views import table, wording
 from evidenceqa.views.page import Page
 from evidenceqa.views.parts import Entry, Part
@@ -14,15 +15,12 @@ _COLOURS = {"benefit": "1;34", "harm": "1;31", "adverse": "1;35"}
 _MOST_LISTED = 8
 
 
-def render(
-    page: Page, *, width: int | None = None, colour: bool = False, more: str = "It is in answer.outcomes."
-) -> str:
+def render(page: Page, *, width: int | None = None, colour: bool = False) -> str:
     """The answer, with each quote whole on one line unless ``width`` asks to wrap it.
 
-    ``colour`` adds a terminal's colours, and underlines the hedge cues that are otherwise named. ``more``
-    says how to see the whole table.
+    ``colour`` adds a terminal's colours, and underlines the hedge cues that are otherwise named.
     """
-    return "\n".join(_Writer(page, width, colour, more).lines())
+    return "\n".join(_Writer(page, width, colour).lines())
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,6 @@ class _Writer:
     page: Page
     width: int | None
     colour: bool
-    more: str
 
     def lines(self) -> Iterator[str]:
         yield from self._head()
@@ -45,6 +42,8 @@ class _Writer:
         page, answer = self.page, self.page.answer
         yield self._line(answer.question.text, style=_BOLD)
         yield self._line(" · ".join(f"{name}: {words}" for name, words in wording.reading(answer.question)))
+        if news := page.news:
+            yield from (*self._heading(news[0]), *(self._line(item, 2) for item in news[1:]))
         if page.sample_notice:
             yield from ("", self._line(page.sample_notice))
         yield from (
@@ -116,7 +115,8 @@ class _Writer:
                         _DIM,
                     )
         if laid_out.rest and not self.page.whole:
-            yield from ("", self._line(f"The whole table has {laid_out.rest}. {self.more}"))
+            more = reword(remedy("whole_table"), self.page.interface)
+            yield from ("", self._line(f"The whole table has {laid_out.rest}. {more}"))
         if any(cells.absolute for cells in laid_out.lines):
             yield self._line("† Worked out from the two printed shares. Nothing is pooled.", style=_DIM)
 

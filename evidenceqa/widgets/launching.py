@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import NOTEBOOKS
@@ -80,10 +81,21 @@ def serve_app(options: Sequence[str] = ()) -> None:
                     "headers": {"Content-Security-Policy": _POLICY},
                 },
             },
-            "VoilaConfiguration": {"file_allowlist": [], "allow_template_override": "NO"},
+            "VoilaConfiguration": {
+                "file_allowlist": [],
+                "allow_template_override": "NO",
+                "prelaunch_hook": _admit,
+            },
+            # A tab that crashed cannot say that it has gone.
+            "MappingKernelManager": {"cull_idle_timeout": 120, "cull_interval": 30},
             "IdentityProvider": {"cookie_options": {"samesite": "Strict"}},
         }
         App.launch_instance([str(notebook), *options], config=Config(settings))
+
+
+def _admit(request: Any, **_: object) -> None:
+    """Asking for the token sets its cookie, without which a closing page may not stop its kernel."""
+    request.xsrf_token  # noqa: B018
 
 
 def app_notebook(folder: Path) -> dict[str, object]:

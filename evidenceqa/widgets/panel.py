@@ -6,6 +6,7 @@ from typing import Any
 
 import anywidget
 import ipywidgets
+import traitlets
 
 from evidenceqa.views.look import CLASSES, style_sheet, styled
 
@@ -18,6 +19,9 @@ def static(name: str) -> str:
 
 
 class _Look(anywidget.AnyWidget):
+    """Brings the styles and the scripts. It answers the page's pings, by which that knows it is heard."""
+
+    tab = traitlets.Unicode().tag(sync=True)
     _esm = static("panel.js")
     _css = style_sheet() + static("controls.css") + static("workbench.css")
 
@@ -25,8 +29,10 @@ class _Look(anywidget.AnyWidget):
 class Panel(ipywidgets.VBox):
     """A column of widgets in the product's look. HTML inside it needs no styles of its own."""
 
-    def __init__(self, *children: ipywidgets.Widget) -> None:
-        super().__init__([classed(_Look(), "eq-hidden"), *children])
+    def __init__(self, *children: ipywidgets.Widget, tab: str = "") -> None:
+        look = classed(_Look(tab=tab), "eq-look")
+        look.on_msg(lambda *_: look.send({}))
+        super().__init__([look, *children])
         classed(self, *CLASSES, "eq-panel")
 
     def plain(self) -> str:
@@ -60,6 +66,14 @@ def column(*children: ipywidgets.Widget) -> ipywidgets.VBox:
 def reveal(widget: ipywidgets.DOMWidget, shown: object) -> None:
     """Show a widget, or hide it so that it takes no room."""
     (widget.remove_class if shown else widget.add_class)("eq-hidden")
+
+
+def opener(description: str, tray: ipywidgets.Widget) -> ipywidgets.ToggleButton:
+    """A button that shows and hides a tray of controls."""
+    classed(tray, "eq-tray", "eq-hidden")
+    button = ipywidgets.ToggleButton(description=description)
+    button.observe(lambda change: reveal(tray, change["new"]), "value")
+    return classed(button, "eq-opener")
 
 
 def note(text: str) -> ipywidgets.Label:

@@ -17,7 +17,22 @@ from evidenceqa.views.page import Page
 from evidenceqa.widgets.panel import static
 
 _STILL_READING = '<p class="eq-notice">These are the first studies. The rest are still being read.</p>'
-_ABSTRACT = Path(__file__).with_name("templates") / "abstract.html"
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+class Listing(anywidget.AnyWidget):
+    """A list that is drawn by a template. It passes each click to ``act(name, key, value)``."""
+
+    _esm = static("sheet.js")
+    page = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, template: str, act: Callable[[str, str, str], object]) -> None:
+        super().__init__()
+        self._template = _TEMPLATES / template
+        self.on_msg(lambda _, message, __: act(message["act"], message["key"], message.get("value", "")))
+
+    def show(self, **values: object) -> None:
+        self.page = fill(self._template, **values).strip()
 
 
 class Sheet(anywidget.AnyWidget):
@@ -37,12 +52,16 @@ class Sheet(anywidget.AnyWidget):
     def show(self, answer: Answer | None) -> None:
         self._answer = answer
         with self.hold_sync():
-            self.page = html.render_body(Page(answer, whole=self._whole), editable=True) if answer else ""
+            self.page = (
+                html.render_body(Page(answer, whole=self._whole, interface="page"), editable=True)
+                if answer
+                else ""
+            )
             self.open_abstract(self._opened)
 
     def preview(self, answer: Answer) -> None:
         """Show the first studies, with nothing to edit, while the rest are read."""
-        self.page = _STILL_READING + html.render_body(Page(answer))
+        self.page = _STILL_READING + html.render_body(Page(answer, interface="page"))
 
     def open_abstract(self, key: str) -> None:
         """Open an abstract by its record's key, or at a quote's or a line's sentence. "" closes it."""
@@ -71,7 +90,7 @@ def _abstract(answer: Answer, key: str) -> str:
     lines = card.lines if card and not reason else ()
     key = next((line.quote_key for line in lines if line.key == key), key)
     return fill(
-        _ABSTRACT,
+        _TEMPLATES / "abstract.html",
         answer=answer,
         record=record,
         key=record_key(record),

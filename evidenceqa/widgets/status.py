@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import ipywidgets
 
-from evidenceqa.errors import EvidenceError
+from evidenceqa.errors import EvidenceError, reword
 from evidenceqa.widgets.panel import classed, reveal, row
 
 Progress = Callable[[str, int, int], None]
@@ -60,6 +60,12 @@ class Status(ipywidgets.VBox):
     def reporting(self, on_failure: Callable[[], object] | None = None) -> Iterator[None]:
         """Clear the message, and show any failure of the block in its place."""
         self.say()
+        with self.noting(on_failure):
+            yield
+
+    @contextmanager
+    def noting(self, on_failure: Callable[[], object] | None = None) -> Iterator[None]:
+        """Show any failure of the block, and otherwise leave the message as it is."""
         try:
             yield
         except Exception as error:
@@ -146,7 +152,7 @@ class Status(ipywidgets.VBox):
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, EvidenceError):
-            self.say(str(error), failure=True)
+            self.say(reword(str(error), "page"), failure=True)
         else:
             _log.error("A panel's handler failed", exc_info=error)
             self.say(f"That failed unexpectedly ({type(error).__name__}: {error}).", failure=True)

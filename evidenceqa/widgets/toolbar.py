@@ -10,7 +10,7 @@ from evidenceqa.answer.model import Answer
 from evidenceqa.answer.naming import capitalised
 from evidenceqa.answer.settings import DEFAULT_WORDS
 from evidenceqa.exports import FORMATS
-from evidenceqa.widgets.panel import classed, reveal, row
+from evidenceqa.widgets.panel import classed, opener, reveal, row
 
 _STRONGEST = ("systematic review", "randomised trial")
 
@@ -39,6 +39,9 @@ class Toolbar(ipywidgets.VBox):
         self.design = ipywidgets.Dropdown(description="Design")
         self.years = ipywidgets.IntRangeSlider(description="Years", readout_format="d")
         self.undo = classed(ipywidgets.Button(description="Undo"), "eq-quiet", "eq-hidden")
+        self.whats_new = ipywidgets.Button(
+            description="What is new?", tooltip="Search again, and keep my edits"
+        )
         self.exports = {
             suffix: ipywidgets.Button(description=kind.name, tooltip=kind.purpose)
             for suffix, kind in FORMATS.items()
@@ -49,7 +52,7 @@ class Toolbar(ipywidgets.VBox):
         self.exclusions = ipywidgets.Checkbox(description="List every record that was left out", indent=False)
         files = classed(row(self.exclusions, *self.exports.values()), "eq-exports")
         lengths = classed(self.words, "eq-grow"), classed(self.ratio, "eq-grow", "eq-hidden")
-        openers = self.undo, _opener("Filters", filters), _opener("Export", files)
+        openers = self.undo, self.whats_new, opener("Filters", filters), opener("Export", files)
         super().__init__([row(*lengths, self.wording, self.group_by, *openers), filters, files])
         classed(self, "eq-column", "eq-toolbar")
 
@@ -65,6 +68,14 @@ class Toolbar(ipywidgets.VBox):
         if self.unit.value == "Ratio":
             return {"ratio": round(self.ratio.value, 4)}
         return {"words": self.words.value}
+
+    def shaped(self, answer: Answer) -> Answer:
+        """The answer with the length, the wording and the grouping that the controls show."""
+        return (
+            answer.with_length(**self.length)
+            .with_wording(self.wording.value)
+            .with_grouping(self.group_by.value)
+        )
 
     def show(self, answer: Answer) -> None:
         """Set each control from the answer, which may have been made or edited in Python."""
@@ -119,10 +130,3 @@ class Toolbar(ipywidgets.VBox):
     def _changed(self, change: Callable[[Answer], Answer], _: object) -> None:
         if not self._showing:
             self._edit(change)
-
-
-def _opener(description: str, tray: ipywidgets.Widget) -> ipywidgets.ToggleButton:
-    classed(tray, "eq-tray", "eq-hidden")
-    button = ipywidgets.ToggleButton(description=description)
-    button.observe(lambda change: reveal(tray, change["new"]), "value")
-    return classed(button, "eq-opener")

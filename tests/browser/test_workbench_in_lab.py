@@ -149,7 +149,7 @@ def test_a_12_mb_upload_is_read_to_its_end(opened, panel):
     assert len(content) > 12 * 2**20
     press(panel, "Files")
     upload(panel, "Upload files", "large.nbib", content)
-    expect(panel).to_contain_text("Uploaded large.nbib")
+    expect(panel).to_contain_text("large.nbib 200 records")
     panel.get_by_label("Question", exact=True).fill(TRIAL_QUESTION)
     press(panel, "Ask")
     expect(panel.locator("article").first).to_contain_text("PMID 501")

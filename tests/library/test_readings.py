@@ -13,7 +13,7 @@ def forbid_reading(monkeypatch):
     def forbid():
         analysis.reading_of.cache_clear()
         monkeypatch.setattr(
-            analysis, "decode", lambda *_, **__: pytest.fail("a stored record was read again")
+            analysis, "encode", lambda *_, **__: pytest.fail("a stored record was read again")
         )
 
     return forbid

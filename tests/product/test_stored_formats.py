@@ -15,6 +15,15 @@ def test_an_answer_of_format_1_opens_with_the_user_s_edits():
     assert shown == [(RESULT, "harms", "user")]
     assert [(record.pmid, reason) for record, reason in answer.excluded] == [("2", "dropped by the user")]
     assert answer.restore("2").excluded == []
+    assert [(row.name, row.findings[0].verdict) for row in answer.outcomes] == [("pain", "worse")]
+    assert eq.Answer.from_dict(answer.to_dict()) == answer
+
+
+def test_an_answer_of_format_2_opens_with_the_user_s_edits():
+    answer = eq.load_answer(STORED / "answer-2.json")
+    (line,) = answer.outcomes[0].lines
+    assert (line.finding.sentence.text, line.finding.verdict, line.set_by) == (RESULT, "worse", "user")
+    assert (answer.settings.group_by, len(answer.excluded)) == ("finding", 1)
 
 
 def test_a_library_of_format_1_is_searched_and_grows(tmp_path):

@@ -15,7 +15,7 @@ def cited(paraphrase=False, left_out=(), **fields):
     card = study(12345678, (CONCLUSION, BETTER), paraphrase=paraphrase)
     record = dataclasses.replace(card.record, **fields)
     quotes = tuple(dataclasses.replace(quote, record=record) for quote in card.quotes)
-    return answer_of(dataclasses.replace(card, record=record, quotes=quotes), left_out=left_out)
+    return answer_of(dataclasses.replace(card, record=record, quotes=quotes, lines=()), left_out=left_out)
 
 
 def reread(answer):

@@ -137,9 +137,7 @@ def test_a_failed_search_leaves_a_message_and_no_old_answer(bench, server):
     assert (bench.answer, bench.question.value) == (whole_answer(), "Does zorblax help sprains?")
 
 
-@pytest.mark.parametrize(
-    ("source", "cause"), [("Files", "Upload"), ("Library", "path"), ("Saved answer", "opened")]
-)
+@pytest.mark.parametrize(("source", "cause"), [("Files", "Upload"), ("Library", "path")])
 def test_a_source_that_is_not_set_up_says_what_it_needs(bench, source, cause):
     ask(bench, source)
     assert cause in bench.status.message.value
@@ -150,22 +148,25 @@ def test_uploads_a_path_and_pasted_text_are_read_together(bench, tmp_path):
         trial_record(pmid, title=f"Ice {pmid}", abstract=f"Ice eased {pmid} sprains.") for pmid in (7, 8)
     ]
     (tmp_path / "ice.nbib").write_text(medline(others[0]))
-    uploader, data = bench.source.uploader, medline(trial_record()).encode()
+    uploader, data = bench.source.files.uploader, medline(trial_record()).encode()
     hear(uploader, kind="start")
     hear(uploader, kind="file", name="trial.nbib")
     hear(uploader, [data[:50]], kind="piece")
     hear(uploader, [data[50:]], kind="piece")
     hear(uploader, kind="end")
-    bench.source.path.value, bench.source.pasted.value = f'"{tmp_path / "ice.nbib"}"', medline(others[1])
+    bench.source.files.path.value, bench.source.files.pasted.value = (
+        f'"{tmp_path / "ice.nbib"}"',
+        medline(others[1]),
+    )
     ask(bench, "Files")
     assert (pmids(bench), {record.pmid for record, _ in bench.answer.excluded}) == (["501"], {"7", "8"})
 
 
 def test_missing_abstracts_are_fetched_only_on_request(bench, server):
-    bench.source.add_uploads([Upload("bare.nbib", medline(trial_record(abstract="")).encode())])
+    bench.source.files.add([Upload("bare.nbib", medline(trial_record(abstract="")).encode())])
     ask(bench, "Files")
     assert server.requests == []
-    bench.source.update.value = True
+    bench.source.files.update.value = True
     ask(bench, "Files")
     assert (pmids(bench), bench.answer.search.checked) == (["501"], True)
 
@@ -231,9 +232,48 @@ def test_the_first_studies_show_while_the_rest_are_read_and_go_when_that_is_canc
             bench.status.cancel_button.click()
 
     bench.sheet.observe(cancel_once_shown, "page")
-    bench.source.path.value = str(tmp_path / "trials.jsonl")
+    bench.source.files.path.value = str(tmp_path / "trials.jsonl")
     bench.question.value, bench.source.choice.value = "Does aspirin help gout?", "Files"
     bench.ask_button.click()
     bench.status.wait()
     assert any("12 randomised trials" in page and "still being read" in page for page in pages)
     assert (bench.answer, bench.sheet.page) == (None, "")
+
+
+def test_a_cancelled_read_never_writes_its_count(bench, monkeypatch):
+    from evidenceqa.widgets import sources
+
+    def read_until_cancelled(*files):
+        jobs.append(threading.current_thread())
+        bench.status.cancel()
+        return eq.read(*files)
+
+    jobs = []
+    monkeypatch.setattr(sources, "read", read_until_cancelled)
+    bench.source.files.pasted.value = medline(trial_record())
+    ask(bench, "Files")
+    jobs[0].join()
+    assert (bench.source.files.summary.value, bench.answer) == ("", None)
+
+
+def test_asking_again_keeps_the_edits_and_filters_and_another_question_says_that_it_does_not(bench, server):
+    server.records["502"] = trial_record(502, abstract=trial_record().abstract.replace("240", "77"))
+    ask(bench, "PubMed")
+    bench.answer = bench.answer.drop("502").pin(bench.answer.studies[0].quotes[0]).with_years(2000, None)
+    ask(bench, "PubMed")
+    assert (pmids(bench), bench.answer.settings.years) == (["501"], (2000, None))
+    assert bench.answer.sentences[0].pinned
+    bench.question.value = "Is sumatriptan good for migraine?"
+    bench.ask()
+    bench.status.wait()
+    assert (len(bench.answer.included), bench.answer.settings.years) == (2, (None, None))
+    assert "filters on design and years are now off" in bench.status.message.value
+
+
+def test_an_answer_that_cannot_be_kept_is_still_shown_and_says_so(server, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("EVIDENCEQA_DATA", str(tmp_path / "file" / "data"))
+    bench = Workbench(whole_answer(), pubmed=eq.PubMed(base_url=server.url, cache=False))
+    ask(bench, "PubMed")
+    assert pmids(bench) == ["501"]
+    assert "This answer was not kept" in bench.status.message.value

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from evidenceqa.errors import EvidenceError
+from evidenceqa.errors import EvidenceError, remedy
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Deletion, Entry, Unreadable
 from evidenceqa.sources.files.formats import open_bytes, open_text
@@ -185,5 +185,5 @@ def _as_copied(pasted: str) -> str:
 
 def _too_many() -> EvidenceError:
     return EvidenceError(
-        f"That is more than the limit of {MOST_RECORDS:,} records in memory. Use an evidenceqa.Library."
+        f"That is more than the limit of {MOST_RECORDS:,} records in memory. {remedy('too_many')}"
     )

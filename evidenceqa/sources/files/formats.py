@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+from evidenceqa.errors import remedy
 from evidenceqa.records import Record
 from evidenceqa.sources.files import headers
 from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable, plain_spaces
@@ -31,7 +32,7 @@ _GARBLED = Flaw("some of its characters could not be read, and show as \ufffd", 
 _OTHER_FILES = {
     b"%PDF": "it is a PDF. Paste the abstract's text, or export the citation",
     b"\xd0\xcf\x11\xe0": "it is an old Excel or Word file. Save it as .xlsx or CSV",
-    b"SQLite format": "it is a database. Open a library with evidenceqa.Library",
+    b"SQLite format": f"it is a database. {remedy('open_library')}",
     b"{\\rtf": "it is rich text. Save it as plain text",
 }
 _REMEDY = (
@@ -137,8 +138,7 @@ def _noting_a_cut(entries: Iterator[Entry], unpacked: Unpacked) -> Iterator[Entr
 def _recognise(head: str, name: str | None) -> Format:
     if holds_no_records(head):
         raise Unreadable(
-            "it is an answer that evidenceqa saved, which is not evidence. "
-            "Name the records that it came from, or open its .json with evidenceqa.load_answer"
+            f"it is an answer that evidenceqa saved, which is not evidence. {remedy('open_answer')}"
         )
     head = head[:_HEAD_CHARACTERS]
     is_markup = bool(re.match(r"\s*<(?!\d)", head))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, overload
 
+from evidenceqa.errors import remedy
 from evidenceqa.records import Record
 
 Kind = Literal["skipped", "warning", "merged", "deleted", "without abstract"]
@@ -81,17 +82,14 @@ class Report:
         """What a user should know before relying on these records: losses, and abstracts left to fetch."""
         lines = [*self._lines("skipped"), *self._lines("warning")]
         if self.fetchable:
-            lines.append(
-                f"PubMed may have {self.fetchable:,} of the missing abstracts. "
-                "To fetch by PMID, use evidenceqa.PubMed().fill_abstracts(records)."
-            )
+            lines.append(f"PubMed may have {self.fetchable:,} of the missing abstracts. {remedy('fetch')}")
         return tuple(lines)
 
     def _lines(self, kind: Kind) -> list[str]:
         notes = self.of_kind(kind)
         lines = [f"{kind.capitalize()}: {note}." for note in notes[:_MOST_SHOWN]]
         if len(notes) > _MOST_SHOWN:
-            lines.append(f"{kind.capitalize()}: {len(notes) - _MOST_SHOWN:,} more, listed in report.notes.")
+            lines.append(f"{kind.capitalize()}: {len(notes) - _MOST_SHOWN:,} {remedy('more_notes')}")
         return lines
 
     def __repr__(self) -> str:

@@ -94,13 +94,21 @@ class PubMed:
         years: Years = (None, None),
         designs: Sequence[str] = (),
         progress: Progress | None = None,
+        since: int | None = None,
     ) -> SearchResult:
-        """A list wide enough to choose ``limit`` studies from, as PubMed's order ignores strength."""
+        """A list wide enough to choose ``limit`` studies from, as PubMed's order ignores strength.
+
+        With ``since``, it skips the cache, and the best matches from that year on are in the list too.
+        """
         _check_limit(limit)
         length = max(limit, _FEWEST_CANDIDATES, min(limit * _CANDIDATES_EACH, _MOST_CANDIDATES))
-        errand = self._errand(progress)
+        errand = self._errand(progress, fresh=bool(since))
         hunt = Hunt(errand, _steps(question, query, designs), length, _dates(years))
-        return _result(errand, hunt, hunt.with_strongest())
+        pmids = hunt.with_strongest()
+        if since and (first := max(since, years[0] or 0)) <= (years[1] or first):
+            recent = errand.search(hunt.tried[-1][0].query, length, _dates((first, years[1])), (0, 1))
+            pmids = list(dict.fromkeys([*pmids, *recent.pmids]))
+        return _result(errand, hunt, pmids)
 
     def fetch(self, pmids: Iterable[str | int] | str | int, *, progress: Progress | None = None) -> Records:
         """The records with these PMIDs, in their order. The report lists those that PubMed does not have."""

@@ -12,7 +12,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader, ReadTimeoutError
 from urllib3.util import Retry
 
 from evidenceqa import __version__
-from evidenceqa.errors import EvidenceError
+from evidenceqa.errors import EvidenceError, remedy
 from evidenceqa.sources.pubmed.replies import BadReply, PubMedError, error_in
 
 MOST_TRIES = 4
@@ -27,10 +27,7 @@ _GAP, _GAP_WITH_KEY = 0.35, 0.11
 _WAIT_STEP = 0.25
 # NCBI's passing faults also come as 400.
 _PASSING = frozenset({400, 408, 429, 500, 502, 503, 504})
-_OFFLINE = (
-    "This says nothing about the evidence. Try again, or work offline from your own exported files or a "
-    "library (--from, or source=), or from the sample (--sample, or evidenceqa.load_sample())."
-)
+_OFFLINE = f"This says nothing about the evidence. {remedy('offline')}"
 
 Reply = TypeVar("Reply")
 _log = logging.getLogger(__name__)
@@ -110,7 +107,7 @@ class Connection:
                 f"it did not answer in {self._timeout:g} seconds", _MOST_TRIES_IN_SILENCE
             ) from None
         except requests.exceptions.SSLError:
-            reason = "its certificate is not trusted; behind a hospital's proxy, set REQUESTS_CA_BUNDLE"
+            reason = f"its certificate is not trusted; {remedy('certificate')}"
             raise _Failure(reason, tries=1) from None
         except requests.ConnectTimeout:
             raise _Failure("it cannot be reached; check the network", tries=1) from None
@@ -143,11 +140,11 @@ def _refusal(response: requests.Response, error: str) -> _Failure:
     except InvalidHeader:
         wait = 0
     if "key invalid" in error.lower():
-        return _Failure(f"{reason}; correct or unset NCBI_API_KEY", tries=1)
+        return _Failure(f"{reason}; {remedy('wrong_key')}", tries=1)
     if wait > LONGEST_WAIT:
         return _Failure(f"{reason}, and asks for a wait of {wait:.0f} seconds", tries=1)
     if status == 429:
-        reason += "; too many requests come from this network, and a key in NCBI_API_KEY raises the limit"
+        reason += f"; too many requests come from this network, and {remedy('key')}"
     return _Failure(reason, MOST_TRIES if status in _PASSING else 1, wait)
 
 

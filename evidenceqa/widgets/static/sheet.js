@@ -5,13 +5,18 @@ function redraw(host, html) {
     [...host.querySelectorAll("[data-act]")].filter(
       (each) => each.dataset.act === dataset.act && each.dataset.key === dataset.key,
     );
-  const place = focused && alike(focused).indexOf(focused);
+  const kin = ({ dataset }) => [...host.querySelectorAll(`[data-act="${dataset.act}"]`)];
+  const [place, rank] = focused ? [alike(focused).indexOf(focused), kin(focused).indexOf(focused)] : [];
   const opened = [...host.querySelectorAll("details[open]")].map((each) => `.${each.className}`);
   const scrolled = host.querySelector(".eq-abstract")?.scrollTop;
   host.innerHTML = html;
   for (const selector of opened) host.querySelector(selector)?.setAttribute("open", "");
   if (scrolled) host.querySelector(".eq-abstract")?.scrollTo(0, scrolled);
-  if (focused) (alike(focused)[place] ?? host).focus({ preventScroll: true });
+  if (!focused) return;
+  // After Drop or Remove, the focus goes to the next such button.
+  const same = host.querySelector("[data-wants-focus]") ?? alike(focused)[place];
+  const next = kin(focused)[rank] ?? kin(focused).at(-1) ?? host.querySelector(`[data-key="${focused.dataset.key}"]`);
+  (same ?? next ?? host.querySelector("h1") ?? host).focus({ preventScroll: Boolean(same) || !next });
 }
 
 function render({ model, el }) {
@@ -28,7 +33,7 @@ function render({ model, el }) {
   el.onclick = (event) => {
     if (event.target === dialog) return dialog.close();
     const line = getSelection().isCollapsed && event.target.closest(".eq-line")?.querySelector("[data-act]");
-    const target = line || event.target.closest("[data-act]:not(select)");
+    const target = line || event.target.closest("[data-act]:not(select, input)");
     // Dragging over a quote to copy it is not a click.
     const copying = target?.role === "button" && target.contains(getSelection().anchorNode) && !getSelection().isCollapsed;
     if (target && !copying) report(target);
