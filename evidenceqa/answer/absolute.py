@@ -40,12 +40,22 @@ class Difference:
 def find_difference(finding: Finding, study: Study) -> Difference | None:
     """None unless both figures are plainly shares of patients in a randomised trial."""
     shares = read_shares(finding)
-    plain = shares and finding.shares and not _PATTERNS.per_time.search(finding.sentence.text)
-    if not (shares and plain and study.design == "randomised trial"):
+    if not (shares and finding.shares and study.design == "randomised trial"):
         return None
     difference = Difference(*shares, span=_time_span(finding, study))
     level = "higher" if difference.points > 0 else "lower" if difference.points else "equal"
     return None if finding.verdict in ("better", "worse") and finding.level != level else difference
+
+
+def are_shares(finding: Finding, *, surrogate: bool) -> bool:
+    """Whether nothing speaks against the reader's word that the figures are shares of patients.
+
+    A laboratory measure may have per cent as its unit, so its sentence must count people.
+    """
+    text = finding.sentence.text
+    other_kind = _PATTERNS.per_time.search(text) or _PATTERNS.no_share.search(text)
+    counted = not surrogate or _PATTERNS.of_people.search(text)
+    return finding.shares and bool(counted) and not (other_kind or _disagrees(finding))
 
 
 def has_plain_figures(finding: Finding, study: Study) -> bool:
@@ -134,16 +144,19 @@ def read_shares(finding: Finding) -> tuple[float, float] | None:
     return shares if all(0 <= share <= 100 for share in shares) else None
 
 
-def disagrees(finding: Finding) -> bool:
+def _disagrees(finding: Finding) -> bool:
     """Whether the printed effect is not what the two shares give, for either arm against the other."""
     shares, effect = read_shares(finding), finding.estimate
     if not (shares and effect):
         return False
     own, other = (share / 100 for share in shares)
-    return not (_fits(effect, own, other) or (finding.turned and _fits(effect, other, own)))
+    survival = bool(_PATTERNS.absence.search(finding.outcome))
+    return not (
+        _fits(effect, own, other, survival) or (finding.turned and _fits(effect, other, own, survival))
+    )
 
 
-def _fits(effect: Effect, own: float, other: float) -> bool:
+def _fits(effect: Effect, own: float, other: float, survival: bool) -> bool:
     printed, points = abs(effect.estimate), 100 * abs(own - other)
     if effect.measure == "NNT":
         return math.isclose(printed * points, 100, rel_tol=_RELATIVE_SLACK)
@@ -157,7 +170,10 @@ def _fits(effect: Effect, own: float, other: float) -> bool:
     share = printed / 100 if printed >= 1 else printed
     ratio, expected = {
         "RR": (printed, (own / other, math.log1p(-own) / math.log1p(-other))),
-        "HR": (printed, (math.log1p(-own) / math.log1p(-other),)),
+        "HR": (
+            printed,
+            (math.log1p(-own) / math.log1p(-other), math.log(own) / math.log(other))[: 1 + survival],
+        ),
         "OR": (printed, (own / (1 - own) * (1 - other) / other,)),
         "RRR": (1 - share, (own / other,)),
         "RRI": (1 + share, (own / other,)),

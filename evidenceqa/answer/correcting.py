@@ -31,7 +31,7 @@ def relabelled(card: Card, key: str, section: Section) -> Card:
     for line in lines if len({line.finding.verdict for line in lines}) == 1 else ():
         if verdict := _VERDICT_OF.get(section):
             card = _with_verdict(card, line, verdict)
-        adverse = line.side_effect or section == "side effects"
+        adverse = section == "side effects" or (line.side_effect and line.finding.adverse)
         card = with_line(card, line.key, dropped=section == "context", side_effect=adverse, set_by="user")
     return with_quote(card, key, section=section, detail="", set_by="user")
 

@@ -65,17 +65,20 @@ class News:
     """What an update found that the answer of the date ``since`` lacked.
 
     ``papers`` are the keys of the new records. ``disagreements`` pairs the key of a new line with that of an
-    earlier one that has another verdict on the same outcome.
+    earlier one that has another verdict on the same outcome. ``noted`` papers have a new erratum or
+    expression of concern, and ``unread`` counts the new records that were past the limit.
     """
 
     since: str
     retracted: tuple[Record, ...] = ()
     papers: tuple[str, ...] = ()
     disagreements: tuple[tuple[str, str], ...] = ()
+    noted: tuple[Record, ...] = ()
+    unread: int = 0
 
     @property
     def any(self) -> bool:
-        return bool(self.retracted or self.papers)
+        return bool(self.retracted or self.papers or self.noted or self.unread)
 
     def after(self, earlier: "News") -> "News":
         """Together with the news of the update before."""
@@ -84,6 +87,8 @@ class News:
             self.retracted + earlier.retracted,
             self.papers + earlier.papers,
             self.disagreements + earlier.disagreements,
+            self.noted + earlier.noted,
+            self.unread,
         )
 
 

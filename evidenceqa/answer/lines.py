@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evidenceqa import terms
-from evidenceqa.answer.absolute import disagrees, find_difference, has_plain_figures
+from evidenceqa.answer.absolute import are_shares, find_difference, has_plain_figures
 from evidenceqa.answer.card import Line, Quote, Side, record_key
 from evidenceqa.question import Question
 from evidenceqa.reading.outcomes import DEATH, OVERALL, PRIMARY, OutcomeName, name_outcome, spelled_out
@@ -86,9 +86,7 @@ def _line(question: Question, bearing: Bearing, finding: Finding, number: int, c
     asked = _askedness(question, words, outcome)
     if not has_plain_figures(finding, study):
         finding = replace(finding, value=None, comparator_value=None)
-    elif finding.shares and disagrees(finding):
-        # Either may be adjusted, or another outcome's. Both stay as printed, and nothing is worked out.
-        finding = replace(finding, shares=False)
+    finding = replace(finding, shares=are_shares(finding, surrogate=outcome.importance == "surrogate"))
     return Line(
         key=f"{record_key(study.record)}:{finding.sentence.start}:{number}",
         finding=finding,
@@ -209,6 +207,8 @@ def _repeats(line: Line, other: Line) -> bool:
         return False
     if line.against.asked and own.comparator != kept.comparator and not line.report:
         return False
+    if not (line.concluding or line.report) and _adds_figures_or_a_time(own, kept):
+        return False
     same_outcome = line.outcome_key == other.outcome_key
     if own.verdict not in COMPARED:
         # A doubt or bare figures add nothing to a verdict, unless they may be a harm that it does not show.
@@ -221,6 +221,12 @@ def _repeats(line: Line, other: Line) -> bool:
         line.concluding and not other.concluding and bool((stems(line.words) & stems(other.words)) - VAGUE)
     )
     return same_outcome or line.importance == "unnamed" or (reworded and line.asked <= other.asked)
+
+
+def _adds_figures_or_a_time(own: Finding, kept: Finding) -> bool:
+    figures = own.value, own.comparator_value, own.effect
+    other_time = own.times and kept.times and own.times != kept.times and own.verdict in COMPARED
+    return bool(other_time) or (any(figures) and figures != (kept.value, kept.comparator_value, kept.effect))
 
 
 def _completed(kept: Line, twin: Line) -> Line:

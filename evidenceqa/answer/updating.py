@@ -20,7 +20,7 @@ from evidenceqa.screening.queueing import queue_records
 from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.pubmed import PubMed
 from evidenceqa.sources.sample import load_sample
-from evidenceqa.standing import is_retracted, with_standing_of
+from evidenceqa.standing import is_retracted, read_standing, with_standing_of
 
 _MARKS = ("retraction_in", "concern_in", "erratum_in", "publication_types")
 _SIDES = {"better", "worse", "no clear difference"}
@@ -31,7 +31,12 @@ class NoSource(EvidenceError):
 
 
 def update(
-    answer: Answer, source: Any = None, *, limit: int = 50, progress: Progress | None = None
+    answer: Answer,
+    source: Any = None,
+    *,
+    query: str | None = None,
+    limit: int = 50,
+    progress: Progress | None = None,
 ) -> Answer:
     """Ask an answer's question again, and say what is new.
 
@@ -41,8 +46,10 @@ def update(
         Its studies all stay, unless they were retracted, and so do its edits, length and filters.
     source : optional
         As for ``ask``. By default, the answer's own: PubMed, or the files or library that it came from.
+    query : str, optional
+        A PubMed query in place of the answer's own. "" builds one from the question.
     limit : int
-        The most new records to read.
+        The most new records to read. The next update reads on.
     progress : callable, optional
         As for ``ask``.
 
@@ -68,7 +75,7 @@ def update(
         designs=settings.designs,
         wanted=settings.in_years,
         progress=tell,
-        earlier=before,
+        earlier=before if query is None else replace(before, own_query=query),
     )
     old = _papers(answer.studies)
     if old and gathered.records and old[0].paraphrase != gathered.records[0].paraphrase:
@@ -79,7 +86,7 @@ def update(
     retracted = [
         now for then, now in zip(old, held, strict=True) if is_retracted(now) and not is_retracted(then)
     ]
-    seen = {*before.seen, *map(record_key, (*answer.unread, *dict(answer.screened_out)))}
+    seen = {*(before.seen or map(record_key, answer.unread)), *map(record_key, dict(answer.screened_out))}
     known = set(map(_identity, held))
     unseen = [r for r in gathered.records if record_key(r) not in seen and _identity(r) not in known]
     waiting, left_out = queue_records(question, unseen, settings.designs, settings.in_years, whole=False)
@@ -89,13 +96,14 @@ def update(
     left_out += [pair for pair in answer.screened_out if _identity(pair[0]) not in renewed]
     due = [*(record for record in held if not is_retracted(record)), *waiting]
     unread = (*due, *(record for record in answer.unread if _identity(record) not in renewed))
+    still_unread = before.unread - (len(answer.unread) - len(unread) + len(due))
     search = replace(
         gathered.search,
-        found=max(gathered.search.found, len(left_out) + len(due) + before.unread),
+        found=max(gathered.search.found, len(left_out) + len(due) + still_unread),
         read=len(left_out),
-        unread=len(due) + before.unread,
+        unread=len(due) + still_unread,
         other_years=before.other_years,
-        seen=tuple(sorted({*before.seen, *gathered.search.seen})),
+        seen=tuple(sorted({*seen, *gathered.search.seen} - set(map(record_key, waiting[limit:])))),
     )
     start = replace(
         answer, search=search, studies=(), dropped=(), screened_out=tuple(left_out), unread=unread
@@ -113,7 +121,9 @@ def update(
     for record in lost:
         new = new.restore(record)
     new, _ = with_edits_of(answer, new)
-    return replace(new, news=_news(new, known, retracted, before.date))
+    noted = (now for then, now in zip(old, held, strict=True) if _notes(now) > _notes(then))
+    news = replace(_news(new, known, retracted, before.date), noted=tuple(noted), unread=len(waiting[limit:]))
+    return replace(new, news=news)
 
 
 def own_source(answer: Answer) -> list[Any]:
@@ -156,7 +166,8 @@ def with_edits_of(old: Answer, new: Answer) -> tuple[Answer, list[str]]:
         relabelled = any(quote.set_by == "user" for quote in card.quotes)
         if (not twins and card.key not in old.dropped) or (relabelled and not same_side):
             lost.append(card.name)
-    return new, lost
+    # A dropped study that this search did not find is still dropped if a later one does.
+    return replace(new, dropped=tuple(dict.fromkeys((*new.dropped, *old.dropped)))), lost
 
 
 def _with_restored(answer: Answer, card: Card) -> Answer:
@@ -172,8 +183,9 @@ def _with_restored(answer: Answer, card: Card) -> Answer:
 
 
 def _as_they_are_now(records: list[Record], gathered: Gathered, progress: Progress) -> list[Record]:
-    """Each with what its sources now say of it. Its abstract stays, since the user's edits point into it."""
+    """Each with what its sources now say of it. Its abstract changes only with a new erratum."""
     copies = {_identity(record): record for record in gathered.records}
+    before = {_identity(record): record for record in records}
     for pubmed in gathered.online if any(record.pmid for record in records) else ():
         records = list(pubmed.refresh(records, progress=progress))
     for library in gathered.libraries:
@@ -182,8 +194,15 @@ def _as_they_are_now(records: list[Record], gathered: Gathered, progress: Progre
     for record in records:
         copy = copies.get(_identity(record), record)
         marks = {name: getattr(copy, name) or getattr(record, name) for name in _MARKS}
-        current.append(with_standing_of(replace(record, **marks), copy) if copy != record else record)
+        now = with_standing_of(replace(record, **marks), copy) if copy != record else record
+        is_corrected = copy.abstract and "erratum" in _notes(now) - _notes(before[_identity(record)])
+        current.append(replace(now, abstract=copy.abstract) if is_corrected else now)
     return mark_retracted([*current, *gathered.records])[: len(current)]
+
+
+def _notes(record: Record) -> set[str]:
+    standing = read_standing(record)
+    return {name for name in ("concern", "erratum") if getattr(standing, name)}
 
 
 def _news(answer: Answer, known: set[str], retracted: Sequence[Record], since: str) -> News:

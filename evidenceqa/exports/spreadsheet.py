@@ -40,7 +40,7 @@ _OF_FINDING = (
     "effect",
 )
 _OF_ESTIMATE = ("measure", "estimate", "low", "high")
-_WORKED_OUT = ("worked_out_difference", "worked_out_nnt", "worked_out_nnh", "time_span")
+_WORKED_OUT = ("worked_out_difference", "worked_out_nnt", "worked_out_nnh", "worked_out", "time_span")
 COLUMNS = (
     *_OF_ALL,
     "heading",
@@ -94,6 +94,7 @@ def finding_rows(page: Page) -> Iterator[Row]:
             "worked_out_difference": difference and round(difference.points, 2),
             "worked_out_nnt": line.needed if finding.verdict == "better" else None,
             "worked_out_nnh": line.needed if finding.verdict == "worse" else None,
+            "worked_out": cells.absolute,
             "time_span": difference and difference.span,
             "doses": " and ".join(filter(None, [line.treatment.dose, line.against.dose])),
             "follow_up": "".join(cells.card.said("duration")),

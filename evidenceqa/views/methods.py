@@ -30,7 +30,7 @@ def _edits(answer: Answer) -> str:
     quotes = [quote for card in answer.included for quote in card.quotes]
     lines = [line for card in answer.included for line in card.lines]
     edits = [
-        ("dropped", len(answer.dropped), "study", "studies"),
+        ("dropped", sum(card.key in answer.dropped for card in answer.studies), "study", "studies"),
         ("brought back", sum(card.restored for card in answer.included), "study", "studies"),
         ("pinned", sum(quote.pinned for quote in quotes), "sentence", ""),
         ("set", sum(quote.set_by == "user" for quote in quotes), "label", ""),

@@ -2,7 +2,8 @@
 
 from evidenceqa.answer.card import Card, Line, record_key
 from evidenceqa.answer.model import Answer
-from evidenceqa.answer.naming import study_name
+from evidenceqa.answer.naming import capitalised, counted, study_name
+from evidenceqa.standing import read_standing
 from evidenceqa.views.wording import cite, facts
 
 
@@ -25,21 +26,27 @@ def news_items(answer: Answer) -> list[tuple[str, str]]:
         (f"Retracted, and now left out: {cite(r)}. {r.title}".strip(), record_key(r)) for r in news.retracted
     ]
     items += [
+        (f"{'Expression of concern' if read_standing(r).concern else 'Corrected'}: {cite(r)}.", record_key(r))
+        for r in news.noted
+    ]
+    items += [
         (f"Disagrees, on {lines[new][1].outcome}: {_found(*lines[new])}, but {_found(*lines[old])}.", new)
         for new, old in news.disagreements
         if new in lines and old in lines
     ]
     for card in answer.studies:
         for record in (r for r in (card.record, *card.reports) if record_key(r) in news.papers):
-            main = next((line for line in card.lines if line.finding.record == record), None)
+            own = [line for line in card.lines if line.finding.record == record and not line.dropped]
+            told = [line for line in own if line is own[0] or line.finding.verdict == "worse"]
             kind = "New study" if record == card.record else f"New report of {card.name}"
             about = ", ".join([cite(record), *facts(card), *["indirect"] * (not card.direct)])
-            result = f" {main.outcome.capitalize()}: {_verdict(main)}." if main else ""
+            result = "".join(f" {capitalised(line.outcome)}: {_verdict(line)}." for line in told)
             hidden = " Your filters or edits leave it out." * all(
                 card is not each for each in answer.included
             )
-            items.append((f"{kind}: {about}.{result}{hidden}", main.key if main else record_key(record)))
-    return items
+            items.append((f"{kind}: {about}.{result}{hidden}", own[0].key if own else record_key(record)))
+    more = f"Not read yet: {counted(news.unread, 'more new record')}. The next update reads on."
+    return items + [(more, "")] * bool(news.unread)
 
 
 def _found(card: Card, line: Line) -> str:

@@ -9,6 +9,7 @@ from evidenceqa.answer.absolute import read_shares
 from evidenceqa.answer.card import OUTRUNS, Card, Line
 from evidenceqa.answer.naming import capitalised, counted, listed, shortened, study_name
 from evidenceqa.answer.table import Outcome, StudyLine, first_screen
+from evidenceqa.patterns import Patterns
 from evidenceqa.reading.study import WITHIN_ONE_ARM, Finding
 from evidenceqa.records import Record
 from evidenceqa.terms.words import name_key
@@ -29,6 +30,7 @@ AXIS_CAPTION = (
     "Left is lower, which is not always better."
 )
 _LONGEST_NAME, _HARMS_NAMED = 160, 4
+_PATTERNS = Patterns("common", ignore_case=True)
 _VERDICTS = {
     "better": ("benefits", "Better"),
     "worse": ("harms", "Worse"),
@@ -180,6 +182,7 @@ def absolute_words(line: Line) -> str:
     points = difference.points
     size = f"{abs(points):.{1 if abs(points) >= 1 else 2}f}".rstrip("0").rstrip(".")
     words = f"{size} {'more' if points > 0 else 'fewer'} in 100†" if points else "The same in 100†"
+    words = f"“{line.words}”: {words}" if _is_opposite(line) else words
     if line.needed:
         span = difference.span or "time span unclear"
         words += f"; {'NNT' if line.finding.verdict == 'better' else 'NNH'} {line.needed:,}† ({span})"
@@ -195,6 +198,11 @@ def _cells(entry: StudyLine, outcome: Outcome, folded: bool) -> Cells:
         arms.append(ArmFigure(line.against.name, finding.comparator_value or "", shares and shares[1]))
     elif finding.comparator_value:
         arms.append(ArmFigure("control", finding.comparator_value, shares and shares[1]))
+    if _is_opposite(line):
+        arms = [
+            arm._replace(figure=f"{arm.figure} ({shortened(line.words, 24)})") if arm.figure else arm
+            for arm in arms
+        ]
     return Cells(
         line=line,
         card=card,
@@ -255,9 +263,15 @@ def _remarks(entry: StudyLine, outcome: Outcome) -> Iterator[str]:
     return (remark for remark, holds in said.items() if holds)
 
 
+def _is_opposite(line: Line) -> bool:
+    """Whether its figures count the absence of its row's outcome, as survival does in the row for death."""
+    return bool(_PATTERNS.absence.search(line.words)) != bool(_PATTERNS.absence.search(line.outcome))
+
+
 def _is_reversed(effect: Effect, finding: Finding) -> bool:
     """Whether it was printed for the comparator against the treatment."""
-    if effect.measure in RATIOS and finding.level and finding.verdict in ("better", "worse"):
+    # A hazard ratio is of the event, so it runs against an outcome such as "survival".
+    if effect.measure in ("RR", "OR") and finding.level and finding.verdict in ("better", "worse"):
         return bool(finding.comparator) and (effect.estimate > 1) != (finding.level == "higher")
     return finding.turned
 

@@ -127,10 +127,12 @@ class Workbench(Panel):
                 return with_edits_of(again.answer, answer) if again else (answer, [])
 
             def done(result: tuple[Answer, list[str]]) -> None:
-                self._show_new(result[0], chosen, again and again.kept)
+                # A kept answer is replaced only by one with all its edits, from the same kind of source.
+                replaces = again and not result[1] and again.chosen.kind == chosen.kind
+                self._show_new(result[0], chosen, again.kept if again and replaces else None)
                 if result[1]:
                     self.status.say(
-                        f"Your edits to {listed(result[1])} do not fit this answer. Undo has them."
+                        f"Your edits to {listed(result[1])} do not fit this answer. The earlier one has them."
                     )
                 elif last and not again and (last.answer.settings.designs or any(last.answer.settings.years)):
                     self.status.say("The last question's filters on design and years are now off.")
@@ -147,7 +149,8 @@ class Workbench(Panel):
 
         def work(progress: Progress) -> Answer:
             if chosen.kind != SAVED:
-                return update(before, self._open(chosen, progress), limit=chosen.limit, progress=progress)
+                source = self._open(chosen, progress)
+                return update(before, source, query=chosen.query, limit=chosen.limit, progress=progress)
             sources = [self._pubmed() if isinstance(each, PubMed) else each for each in own_source(before)]
             return update(before, sources, progress=progress)
 
@@ -184,7 +187,9 @@ class Workbench(Panel):
         self.status.cancel()
         before = self._step
         answer, chosen = self.questions.load(name)
-        self._earlier += [before] if before else []
+        # The file may be newer than this page's earlier steps, which Undo would write over it.
+        steps = [*self._earlier, *[before] * bool(before)]
+        self._earlier = [step for step in steps if step and not (step.kept and step.kept.id == name)]
         self._show_step(_Step(answer, chosen, None), remember=False, with_source=True)
 
     def open_saved(self, uploads: list[Upload]) -> None:

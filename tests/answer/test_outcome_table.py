@@ -113,6 +113,15 @@ def test_two_studies_unnamed_primary_outcomes_do_not_share_a_row():
             "Flares occurred in 20% of the zorblax group and 22% of the placebo group (P = 0.60).",
             "2 fewer in 100†",
         ),
+        ("HbA1c was lower with zorblax than with placebo (6.9% vs 7.8%, P < 0.001).", ""),
+        (
+            "The percentage of days with pain was lower with zorblax than placebo (20% vs 35%, P = 0.01).",
+            "",
+        ),
+        (
+            "Survival at 1 year was lower with zorblax than with placebo (80% vs 90%, P = 0.01).",
+            "“Survival at 1 year”: 10 fewer in 100†; NNH 10† (1 year)",
+        ),
         ("Mean pain scores fell by 45% with zorblax and by 20% with placebo (P = 0.01).", ""),
         ("Pain scores were lower with zorblax than with placebo (21 vs 34, P = 0.01).", ""),
         ("Fewer had a stroke with zorblax than with placebo (1.2% vs 2.4% per year, P = 0.01).", ""),
@@ -136,6 +145,20 @@ def test_a_ratio_that_was_printed_for_the_other_arm_says_so():
     line = first_line(result, arms="naproxen or zorblax")
     assert line.finding.verdict == "worse"
     assert effect_words(line.finding) == "RR 0.50 (0.30 to 0.80), for naproxen against zorblax"
+
+
+def test_a_hazard_ratio_for_survival_is_not_taken_for_the_other_arm_s():
+    figures = "median 6.1 vs 10.2 months; HR 1.6, 95% CI 1.2 to 2.1"
+    line = first_line(f"Survival was shorter with zorblax than with placebo ({figures}).")
+    assert (line.finding.verdict, effect_words(line.finding)) == ("worse", "HR 1.6 (1.2 to 2.1)")
+
+
+def test_a_later_and_larger_harm_is_no_repeat():
+    results = [
+        f"Major bleeding at {time} was more frequent with zorblax than with placebo ({shares}, P = 0.01)."
+        for time, shares in (("30 days", "1.0% vs 0.2%"), ("5 years", "12% vs 2%"))
+    ]
+    assert [line.needed for line in eq.ask(GOUT, trial(*results)).outcomes[0].lines] == [125, 10]
 
 
 def test_how_a_trial_was_run_is_in_its_own_words_and_silence_is_not_no():

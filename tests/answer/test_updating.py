@@ -68,6 +68,25 @@ def test_records_that_were_passed_over_before_are_not_news():
     assert (updated.search.read, updated.search.unread) == (6, 25)
 
 
+def test_new_records_past_the_limit_are_counted_and_read_next_time():
+    records = [paper(pmid) for pmid in range(1, 7)]
+    first = eq.update(eq.ask(QUESTION, records[:1]), records, limit=3)
+    second = eq.update(first, records, limit=3)
+    assert [(len(each.news.papers), each.news.unread, each.search.unread) for each in (first, second)] == [
+        (3, 2, 2),
+        (2, 0, 0),
+    ]
+
+
+def test_news_names_a_new_study_s_harm_and_a_correction():
+    harmful = paper(2, f"{HELPED} More patients died with aspirin than with placebo (P = 0.01).")
+    corrected = paper(1, "Pain was higher with aspirin than with placebo.", erratum_in=("8",))
+    updated = eq.update(eq.ask(QUESTION, [paper(1)]), [corrected, harmful])
+    assert "Corrected: Author1" in str(updated)
+    assert "Death from any cause: aspirin worse than placebo." in str(updated)
+    assert [f.verdict for f in updated.findings if f.record.pmid == "1"] == ["worse"]
+
+
 def test_the_command_updates_from_the_library_that_the_file_does_not_name(tmp_path):
     (folder := tmp_path / "private").mkdir()
     library = eq.Library(folder / "trials.db")

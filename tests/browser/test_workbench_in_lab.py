@@ -48,6 +48,7 @@ def upload(panel, button, name, content):
     with panel.page.expect_file_chooser() as chooser:
         press(panel, button)
     chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+    expect(panel.get_by_role("button", name=button)).to_be_enabled()
 
 
 def test_it_opens_on_a_sample_answer_and_asks_another(opened, pubmed):

@@ -277,3 +277,20 @@ def test_an_answer_that_cannot_be_kept_is_still_shown_and_says_so(server, tmp_pa
     ask(bench, "PubMed")
     assert pmids(bench) == ["501"]
     assert "This answer was not kept" in bench.status.message.value
+
+
+def test_a_drop_outlasts_a_search_that_misses_its_study_and_undo_spares_a_newer_file(bench, server):
+    ask(bench, "PubMed")
+    hear(bench.sheet, act="drop", key=bench.answer.studies[0].key)
+    name = bench.questions.current.id
+    ask(bench, "Sample")
+    ask(bench, "PubMed")
+    assert (len(bench.answer.studies), pmids(bench)) == (1, [])
+    other_tab = Workbench(whole_answer())
+    other_tab.reopen(name)
+    hear(other_tab.sheet, act="restore", key=other_tab.answer.studies[0].key)
+    bench.reopen(name)
+    for _ in range(5):
+        bench.undo()
+    other_tab.reopen(name)
+    assert pmids(other_tab) == ["501"]
