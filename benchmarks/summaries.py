@@ -58,7 +58,11 @@ def rated_by(kind, topics):
 
 def quality():
     topics = fetch_topics("test")
-    systems = {"ours": summarized("default", topics), "paper": summarized("paper", topics)}
+    systems = {
+        "ours": summarized("default", topics),
+        "findings": "findings",
+        "paper": summarized("paper", topics),
+    }
     systems |= {name: rated_by(kind, topics) for name, kind in PEERS.items()}
     systems |= {"longest": "longest", "random": "random"}
     for unit in ("sentences", "words"):
@@ -69,6 +73,8 @@ def quality():
         print(result.compare("ours", ratio=0.2))
         if unit == "sentences":
             print(result.survival_table(ratio=0.2))
+            paired = eq.evaluate(["findings", "ours"], topics, RATIOS)
+            print(*(paired.compare("findings", ratio=ratio) for ratio in RATIOS), sep="\n")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 # Each name loads on first use, so that importing the package costs nothing.
 _HOMES = {

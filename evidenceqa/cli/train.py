@@ -10,13 +10,13 @@ MODELS = (
     "retrieval",
     "paper",
     "combinations",
-    "ranker",
     "keywords",
     "hedges",
     "parts",
     "reader",
     "details",
     "outcomes",
+    "ranker",
     "bearing",
 )
 _DEFAULT_FOLDER = Path("trained-models")

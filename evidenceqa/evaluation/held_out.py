@@ -19,6 +19,7 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import cache_folder
 from evidenceqa.reading.paper.model import Task, load_svm
 from evidenceqa.records import Record
+from evidenceqa.selection.findings import read_pool
 from evidenceqa.selection.paper import (
     COMBINATIONS,
     Columns,
@@ -68,6 +69,13 @@ def ranker_scores(topic: Topic) -> np.ndarray:
     if not _was_taught(topic):
         return score_records(topic.question, topic.records)[1]
     return np.array(_fold_ranker()[topic.id])
+
+
+def findings_scores(topic: Topic) -> np.ndarray:
+    """The scores of the default method with the reader's findings as further features."""
+    if not _was_taught(topic):
+        return score_records(topic.question, topic.records, "findings")[1]
+    return np.array(_fold_findings()[topic.id])
 
 
 def cross_combine(
@@ -135,6 +143,21 @@ def _fold_ranker() -> dict[str, list[float]]:
         return scores
 
     return _kept("ranker-scores", "default", compute)
+
+
+@cache
+def _fold_findings() -> dict[str, list[float]]:
+    def compute() -> dict[str, list[float]]:
+        from evidenceqa.training.ranker import fit_findings_ranker
+
+        read = {topic.id: read_pool(Pool(topic.records)) for topic in fetch_topics("train")}
+        scores: dict[str, list[float]] = {}
+        for taught, held in _rounds(fetch_topics("train"), FOLDS):
+            ranker = fit_findings_ranker(taught, [read[topic.id] for topic in taught])
+            scores |= {t.id: ranker.score(t.question, Pool(t.records), read[t.id]).tolist() for t in held}
+        return scores
+
+    return _kept("findings-scores", "findings", compute)
 
 
 def _kept(name: str, method: str, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:

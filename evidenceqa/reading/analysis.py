@@ -38,9 +38,9 @@ class Store(Protocol):
     def keep(self, readings: Mapping[Record, Reading]) -> None: ...
 
 
-def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise EvidenceError(f"There is no method {method!r}. Choose {' or '.join(map(repr, METHODS))}.")
+def check_method(method: str, methods: Sequence[str] = METHODS) -> None:
+    if method not in methods:
+        raise EvidenceError(f"There is no method {method!r}. Choose {' or '.join(map(repr, methods))}.")
 
 
 @overload

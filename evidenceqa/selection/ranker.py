@@ -13,6 +13,9 @@ from evidenceqa.selection.forest import Forest
 from evidenceqa.selection.pool import Pool
 from evidenceqa.selection.wording import WordModels
 
+# The most that costs under 0.01 of F in cross-validation.
+_HARM_LOG_ODDS, _NO_HARM = 2.0, 0.2
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Logistic:
@@ -35,15 +38,19 @@ class Ranker:
     forest: Forest
 
     def score(self, question: str, pool: Pool) -> np.ndarray:
-        """A score from 0 to 1 for each sentence."""
+        """A score from 0 to 1 for each sentence. Experts quote harms seldom, so their odds are raised."""
+        chance, harm = self.chances(question, pool, {})
+        return _with_odds(chance, np.exp(_HARM_LOG_ODDS * ((harm - _NO_HARM) / (1 - _NO_HARM)).clip(0, 1)))
+
+    def chances(self, question: str, pool: Pool, further: Columns) -> tuple[np.ndarray, np.ndarray]:
+        """How likely each sentence is to be quoted, given any ``further`` features; and to report a harm."""
         features = Features(question, pool)
         local = features.local(self.words.predict(features.grams))
         result = self.finder.predict(as_matrix(local))
-        matrix = as_matrix(features.in_context(local, result))
+        matrix = as_matrix(features.in_context(local, result) | further)
         linear = self.linear.predict(by_role(matrix, result))
         chance = (self.forest.predict(matrix).clip(0, 1) + linear) / 2
-        raised = chance * _question_odds(pool, local)
-        return raised / (raised + 1 - chance)
+        return _with_odds(chance, _question_odds(pool, local)), local["negative"]
 
     def save(self, path: Path) -> None:
         """Write the model as arrays. A tuple of strings becomes its lines in UTF-8."""
@@ -84,6 +91,10 @@ def by_role(matrix: np.ndarray, result: np.ndarray) -> np.ndarray:
     A result is quoted for other reasons than a sentence on design is, which one set of weights cannot learn.
     """
     return np.hstack([matrix, matrix * (result[:, None] - 0.4)], dtype=np.float32)
+
+
+def _with_odds(chance: np.ndarray, factor: np.ndarray) -> np.ndarray:
+    return chance * factor / (chance * factor + 1 - chance)
 
 
 def _question_odds(pool: Pool, columns: Columns) -> np.ndarray:

@@ -16,8 +16,16 @@ from evidenceqa.selection.pool import Pool
 from evidenceqa.text.sentences import split_sentences
 
 # Each method's module loads on first use, and with it its model.
-_MODULES = {"default": "evidenceqa.selection.ranker", "paper": "evidenceqa.selection.paper"}
-_MODEL_FILES = {"default": ("ranker.npz",), "paper": ("paper-polarity.npz", "paper-selection.json")}
+_MODULES = {
+    "default": "evidenceqa.selection.ranker",
+    "paper": "evidenceqa.selection.paper",
+    "findings": "evidenceqa.selection.findings",
+}
+_MODEL_FILES = {
+    "default": ("ranker.npz",),
+    "paper": ("paper-polarity.npz", "paper-selection.json"),
+    "findings": ("findings-ranker.npz", "findings-vectors.npy"),
+}
 
 
 class Placed(Protocol):
@@ -36,7 +44,7 @@ def score_records(
     """The records' sentences with their scores. These are kept, so a new length only selects again."""
     if not isinstance(question, str) or not any(map(str.isalnum, question)):
         raise EvidenceError('The question is empty. Ask one such as "Does aspirin prevent stroke?"')
-    check_method(method)
+    check_method(method, tuple(_MODULES))
     return _scored(question, tuple(records), method)
 
 

@@ -70,8 +70,9 @@ def summarize(
     """Choose the sentences of these records that best answer the question, with no search and no screening.
 
     The summary holds round(ratio × sentences) of them, and one at least, or the best that fit in ``words``.
-    With neither, the ratio is 0.2. ``method="paper"`` is the method of Niu, Zhu and Hirst (section 4).
-    Choosing needs no reader: a sentence is labelled when one of its labels is first used.
+    With neither, the ratio is 0.2. ``method="paper"`` is the method of Niu, Zhu and Hirst (section 4),
+    and ``"findings"`` a slow one that reads each abstract first.
+    Otherwise choosing needs no reader: a sentence is labelled when one of its labels is first used.
     """
     check_length(ratio, words)
     pool, scores = score_records(question, mark_retracted(_as_records(records)), method)

@@ -16,7 +16,8 @@ from sklearn.preprocessing import StandardScaler, normalize
 
 from evidenceqa.datasets.abstracts import fetch_abstracts
 from evidenceqa.datasets.inquiries import fetch_topics, make_folds
-from evidenceqa.selection.features import Features
+from evidenceqa.selection.features import Columns, Features
+from evidenceqa.selection.findings import FindingsRanker, Read, read_pool
 from evidenceqa.selection.forest import Forest
 from evidenceqa.selection.pool import Pool
 from evidenceqa.selection.ranker import Logistic, Ranker, as_matrix, by_role
@@ -34,10 +35,11 @@ class _Target(NamedTuple):
     penalty: float
 
 
-def fit_ranker(topics: Sequence[Topic]) -> Ranker:
+def fit_ranker(topics: Sequence[Topic], further: Sequence[Columns] = ()) -> Ranker:
     """A ranker that has seen no topic but these, so that cross-validation can call it once a fold.
 
     The later stages learn from word-model outputs that are out of fold, as they will be in use.
+    ``further`` holds more features for each topic.
     """
     features = [Features(topic.question, Pool(topic.records)) for topic in topics]
     sentences = [sentence for topic in topics for sentence in topic.sentences]
@@ -66,7 +68,9 @@ def fit_ranker(topics: Sequence[Topic]) -> Ranker:
     result = finder.predict(matrix)
     matrix = np.vstack(
         [
-            as_matrix(each.in_context(local[number], result[group == number]))
+            as_matrix(
+                each.in_context(local[number], result[group == number]) | (further[number] if further else {})
+            )
             for number, each in enumerate(features)
         ]
     )
@@ -74,9 +78,18 @@ def fit_ranker(topics: Sequence[Topic]) -> Ranker:
     return Ranker(words, finder, linear, _fit_forest(matrix, in_extract, group))
 
 
+def fit_findings_ranker(topics: Sequence[Topic], read: Sequence[Read]) -> FindingsRanker:
+    wanted = [np.array([sentence.in_extract for sentence in topic.sentences]) for topic in topics]
+    vectors = np.vstack([each.vectors for each in read])
+    scale = vectors.std(0)
+    ridge = Ridge(3000).fit(vectors / scale, np.concatenate([own - own.mean() for own in wanted]))
+    return FindingsRanker(fit_ranker(topics, [each.columns for each in read]), 0.45 * ridge.coef_ / scale)
+
+
 def train(folder: Path) -> None:
-    """Write ranker.npz."""
-    fit_ranker(fetch_topics("train")).save(folder / "ranker.npz")
+    topics = fetch_topics("train")
+    fit_ranker(topics).save(folder / "ranker.npz")
+    fit_findings_ranker(topics, [read_pool(Pool(topic.records)) for topic in topics]).save(folder)
 
 
 def _fit_words(

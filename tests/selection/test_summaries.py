@@ -105,3 +105,16 @@ def test_markup_in_a_title_stays_text():
 def test_a_wrong_argument_is_named(changes, cause):
     with pytest.raises(eq.EvidenceError, match=cause):
         eq.summarize(**{"question": QUESTION, "records": [TRIAL], **changes})
+
+
+def test_the_findings_method_prefers_the_primary_result_to_the_background():
+    result = "The primary outcome, pain, was lower with zorblax than with placebo (2.1 vs 3.4, P = 0.01)."
+    text = f"Gout is common. Its treatment is debated. We randomised adults to zorblax or placebo. {result}"
+    summary = eq.summarize("Does zorblax help gout?", [text], ratio=0.25, method="findings")
+    assert (summary.text, summary.signature.partition("|")[0]) == (result, "method:findings")
+
+
+def test_the_default_keeps_as_many_harms_as_the_paper_s_method(mirror):
+    scores = eq.evaluate(["ours", "paper"], "test", 0.2).scores
+    kept = (scores["harms kept"] * scores["harms"]).groupby(scores["system"]).sum()
+    assert kept["ours"] >= kept["paper"] > 0
