@@ -13,6 +13,8 @@ from evidenceqa.text.sentences import split_sentences
 class Passage:
     """A stretch of the expert's own wording, with the PMIDs that it cites (none: any of the topic's).
 
+    A record with no PMID is cited by its place, as ``r2``.
+
     Once a summary is turned into an extract, each passage is one sentence, and ``matches`` holds the ids
     of the sentences that it rests on. ``checked`` says that the user confirmed or corrected them.
     """
@@ -41,6 +43,11 @@ class TopicSentence:
     adverse: bool = False
 
     @property
+    def study(self) -> str:
+        """The name by which a passage cites its record."""
+        return self.id.rpartition(":")[0]
+
+    @property
     def text(self) -> str:
         return self.record.abstract[self.start : self.end]
 
@@ -51,7 +58,7 @@ class Topic:
 
     ``sentences`` are those of ``eq.analyze(records)``, flattened, in the same order. ``split`` is "train"
     where the shipped models learned from the topic. ``labelling`` says who made the extract, and every
-    table repeats it.
+    table repeats it. So it does ``notes``, which say what reading the topic's file left out or took in.
     """
 
     id: str
@@ -61,6 +68,7 @@ class Topic:
     passages: tuple[Passage, ...] = ()
     split: str = ""
     labelling: str = ""
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def extract(self) -> tuple[TopicSentence, ...]:
@@ -91,13 +99,16 @@ class Topic:
         return f"Topic({self.id!r}, {self.question!r}, {len(self.records)} records)"
 
 
+def named(records: Iterable[Record]) -> list[tuple[str, Record]]:
+    """Each record after its PMID. One with no PMID is named by its place, as ``r2``."""
+    return [(record.pmid or f"r{place}", record) for place, record in enumerate(records, 1)]
+
+
 def list_sentences(records: Sequence[Record]) -> tuple[TopicSentence, ...]:
-    """The records' sentences, unlabelled. A record with no PMID is named by its place, as ``r2``."""
+    """The records' sentences, unlabelled."""
     return tuple(
-        TopicSentence(
-            id=f"{record.pmid or f'r{place}'}:{span.start}", record=record, start=span.start, end=span.end
-        )
-        for place, record in enumerate(records, 1)
+        TopicSentence(id=f"{name}:{span.start}", record=record, start=span.start, end=span.end)
+        for name, record in named(records)
         for span in split_sentences(record.abstract)
     )
 

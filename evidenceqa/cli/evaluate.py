@@ -99,6 +99,8 @@ def export(topics: str, out: Path) -> None:
         )
     found = find_topics(topics)
     save_topics(found, out)
+    for note in dict.fromkeys(note for topic in found for note in topic.notes):
+        click.echo(note)
     click.echo(
         f"Wrote {len(found)} topics, {sum(len(topic.sentences) for topic in found)} sentences, to {out}."
     )

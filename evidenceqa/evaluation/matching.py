@@ -74,8 +74,9 @@ def correct_match(topic: Topic, index: int, ids: Iterable[str]) -> Topic:
 
 
 def cited_sentences(topic: Topic, passage: Passage) -> list[TopicSentence]:
-    """The sentences that a passage can rest on: those of the abstracts that it cites."""
-    return [s for s in topic.sentences if not passage.pmids or s.record.pmid in passage.pmids]
+    """The sentences that a passage can rest on: those of the abstracts that it cites, or already rests on."""
+    cited = {*passage.pmids, *(s.study for s in topic.sentences if s.id in (passage.matches or ()))}
+    return [s for s in topic.sentences if not passage.pmids or s.study in cited or s.record.pmid in cited]
 
 
 def _with_matches(topic: Topic, passages: Sequence[Passage]) -> Topic:

@@ -37,6 +37,7 @@ class Run:
     choices: dict[tuple[str, float], Choice]
     scores: pd.DataFrame
     curves: dict[str, np.ndarray]
+    notes: tuple[str, ...] = ()
 
 
 class Judge:
@@ -114,4 +115,5 @@ def run_system(system: System, judges: Iterable[Judge], ratios: Sequence[float],
                     area = np.diff(false) @ (true[1:] + true[:-1]) / 2
             choices[name, ratio] = choice = judge.choose(output, ratio, unit)
             rows.append({"topic": name, "ratio": ratio, "ROC area": area} | judge.measure(choice))
-    return Run(choices, pd.DataFrame(rows, columns=["topic", "ratio", *MEASURES, *WEIGHTS.values()]), curves)
+    scores = pd.DataFrame(rows, columns=["topic", "ratio", *MEASURES, *WEIGHTS.values()])
+    return Run(choices, scores, curves, tuple(sorted(system.notes)))

@@ -19,7 +19,7 @@ from evidenceqa.evaluation.tables import Table
 from evidenceqa.selection.scoring import model_digest
 from evidenceqa.topics import Topic
 
-_HEADLINE = (
+HEADLINE = (
     "precision",
     "recall",
     "F",
@@ -69,10 +69,12 @@ class Result:
             notes.append(
                 f"{without} of the topics have no extract, and are left out of the measures against it."
             )
-        return tuple(notes)
+        notes += [note for topic in self.topics for note in topic.notes]
+        notes += [note for run in self.runs.values() for note in run.notes]
+        return tuple(dict.fromkeys(notes))
 
     def table(
-        self, measures: Iterable[str] = _HEADLINE, *, ratio: float | None = None, by_topic: bool = False
+        self, measures: Iterable[str] = HEADLINE, *, ratio: float | None = None, by_topic: bool = False
     ) -> Table:
         """Means with their intervals, or with ``by_topic`` each topic's own scores."""
         names, rows = self._measures(measures), self._rows(ratio)

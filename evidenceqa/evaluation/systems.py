@@ -13,7 +13,13 @@ from typing import Any
 import numpy as np
 
 from evidenceqa.errors import EvidenceError
-from evidenceqa.evaluation.held_out import automatic_classes, combination_scores, paper_columns, ranker_scores
+from evidenceqa.evaluation.held_out import (
+    automatic_classes,
+    combination_scores,
+    findings_scores,
+    paper_columns,
+    ranker_scores,
+)
 from evidenceqa.evaluation.system_files import Output, read_outputs
 from evidenceqa.records import Record
 from evidenceqa.selection.pool import Pool
@@ -25,10 +31,14 @@ SystemLike = str | os.PathLike[str] | Callable[..., Any]
 
 @dataclass(frozen=True)
 class System:
-    """``output(topic, ratio)`` gives scores, the places of chosen sentences, or text."""
+    """``output(topic, ratio)`` gives scores, the places of chosen sentences, or text.
+
+    ``notes`` gathers, as it runs, what a reader of its scores must know.
+    """
 
     output: Callable[[Topic, float], Output]
     by_ratio: bool = False
+    notes: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -80,6 +90,7 @@ BUILT_IN: dict[str, Callable[[Topic], np.ndarray]] = {
     "paper-given-polarity": partial(_given, "given-polarity"),
     "paper-given-outcome": partial(_given, "given-outcome"),
     "ours": ranker_scores,
+    "findings": findings_scores,
     "oracle": lambda topic: np.array([sentence.in_extract for sentence in topic.sentences], float),
 }
 
@@ -107,11 +118,20 @@ def _calling(name: str, function: Callable[..., Any]) -> System:
             f"{name} must take (question, sentences) or (question, sentences, ratio), not {signature}."
         ) from None
 
+    notes: set[str] = set()
+
+    def note_flags() -> None:
+        fixed = "" if by_ratio else ", the same at every ratio"
+        notes.add(
+            f"{name} returned True and False, which was taken as its choice of sentences{fixed}. "
+            "Return numbers to have the sentences ranked, and cut at each ratio."
+        )
+
     def output(topic: Topic, ratio: float) -> Output:
         returned = function(topic.question, _candidates(topic), **{"ratio": ratio} if by_ratio else {})
-        return _understood(returned, topic, f"For topic {topic.id}, {name} returned")
+        return _understood(returned, topic, f"For topic {topic.id}, {name} returned", note_flags)
 
-    return System(output, by_ratio)
+    return System(output, by_ratio, notes)
 
 
 def _candidates(topic: Topic) -> list[Candidate]:
@@ -127,7 +147,7 @@ def _candidates(topic: Topic) -> list[Candidate]:
     ]
 
 
-def _understood(returned: Any, topic: Topic, subject: str) -> Output:
+def _understood(returned: Any, topic: Topic, subject: str, note_flags: Callable[[], None]) -> Output:
     if isinstance(returned, str):
         return returned
     returned = getattr(returned, "sentences", returned)
@@ -141,6 +161,7 @@ def _understood(returned: Any, topic: Topic, subject: str) -> Output:
                 "Return a score for each, or the chosen sentences themselves."
             )
         if all(isinstance(item, bool | np.bool_) for item in items):
+            note_flags()
             return tuple(np.flatnonzero(items).tolist())
         if np.isnan(scores := np.array(items, float)).any():
             raise EvidenceError(f"{subject} a score that is not a number (NaN).")

@@ -1,23 +1,25 @@
 """Topics in files: written by hand in TOML or JSON, and saved, with their sentence ids, in JSON."""
 
 import json
+import logging
 import os
-import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.evaluation.citations import cite_sentences
+from evidenceqa.evaluation.corrections import find_corrections, with_corrections
 from evidenceqa.evaluation.matching import match_summary
 from evidenceqa.records import Record
 from evidenceqa.sources.files import read
 from evidenceqa.sources.files.entries import Unreadable
 from evidenceqa.sources.files.opening import as_text
-from evidenceqa.text.markup import PARAGRAPH, normalise
-from evidenceqa.text.sentences import split_sentences
-from evidenceqa.topics import Passage, Topic, list_sentences
+from evidenceqa.text.markup import normalise
+from evidenceqa.topics import Passage, Topic, list_sentences, named
+from evidenceqa.views.wording import counted
 from evidenceqa.writing import write_whole
 
 if TYPE_CHECKING:
@@ -27,13 +29,33 @@ FORMAT = 1
 
 _KEYS = ("id", "question", "summary", "abstracts", "files", "pmids", "sentences", "split", "labelling")
 _LABELS = ("in_extract", "polarity", "hedged", "adverse")
-_CITATION = re.compile(r" ?[\[(]PMIDs?:? ?(\d+(?:[,;] ?(?:PMID:? ?)?\d+)*)[\])]", re.IGNORECASE)
+
+_log = logging.getLogger(__name__)
 
 
-def read_topics(path: str | os.PathLike[str], *, pubmed: "PubMed | None" = None) -> tuple[Topic, ...]:
+def read_topics(
+    path: str | os.PathLike[str], *, pubmed: "PubMed | None" = None, corrected: bool = True
+) -> tuple[Topic, ...]:
     """The topics of a file. A summary that has no extract yet is matched to its abstracts' sentences.
 
-    A PMID that is cited or listed, but whose abstract is not given, is fetched from PubMed.
+    Parameters
+    ----------
+    path : str or path
+        A TOML or JSON file.
+    pubmed : PubMed, optional
+        The client that fetches a PMID that is cited or listed, but whose abstract is not given.
+    corrected : bool, default True
+        Whether to apply the corrections that ``MatchingPanel`` keeps beside the file.
+
+    Returns
+    -------
+    tuple of Topic
+        Each one's ``notes`` name the citations that could not be tied, and count the abstracts left out.
+
+    Raises
+    ------
+    EvidenceError
+        If the file or its corrections cannot be read, or a cited abstract cannot be had.
     """
     file = Path(path).expanduser()
     text = read_text(file)
@@ -42,7 +64,8 @@ def read_topics(path: str | os.PathLike[str], *, pubmed: "PubMed | None" = None)
         if content.get("format", FORMAT) > FORMAT:
             raise EvidenceError(f"{file} was saved by a newer evidenceqa. Upgrade to read it.")
         entries = content.get("topics", [content])
-        return tuple(_topic(entry, place, file, pubmed) for place, entry in enumerate(entries, 1))
+        topics = tuple(_topic(entry, place, file, pubmed) for place, entry in enumerate(entries, 1))
+        return _corrected(topics, file) if corrected else topics
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise EvidenceError(f"{file} is not a file of topics in TOML or JSON: {error}.") from error
 
@@ -80,6 +103,17 @@ def read_text(path: Path) -> str:
         raise EvidenceError(f"Cannot read {path}: {error}.") from None
 
 
+def _corrected(topics: tuple[Topic, ...], file: Path) -> tuple[Topic, ...]:
+    saved = find_corrections(topics, file)
+    if saved == file:
+        return topics
+    corrected, unfit = with_corrections(topics, saved)
+    notes = [f"The corrections in {saved.name} were applied."] * (corrected != topics)
+    if unfit:
+        notes.append(f"Left out, as the topics have changed: {counted(unfit, 'correction')} in {saved.name}.")
+    return tuple(replace(topic, notes=(*topic.notes, *notes)) for topic in corrected)
+
+
 def _topic(entry: dict[str, Any], place: int, file: Path, pubmed: "PubMed | None") -> Topic:
     entry = {key.lower(): value for key, value in entry.items() if key != "format"}
     name = str(entry.get("id", place))
@@ -89,12 +123,7 @@ def _topic(entry: dict[str, Any], place: int, file: Path, pubmed: "PubMed | None
         )
     if missing := [key for key in ("question", "summary") if not entry.get(key) and "sentences" not in entry]:
         raise EvidenceError(f"Topic {name} in {file} has no {missing[0]}.")
-    passages = _passages(entry["summary"])
-    wanted = [
-        *map(str, _listed(entry.get("pmids"))),
-        *(pmid for passage in passages for pmid in passage.pmids),
-    ]
-    records = _records(entry, wanted, file, pubmed)
+    records, passages, notes = _cited(entry, name, file, pubmed)
     if not (sentences := list_sentences(records)):
         raise EvidenceError(f"Topic {name} in {file} has no abstract. Give abstracts, files or pmids.")
     topic = Topic(
@@ -105,6 +134,7 @@ def _topic(entry: dict[str, Any], place: int, file: Path, pubmed: "PubMed | None
         passages=passages,
         split=entry.get("split", ""),
         labelling=entry.get("labelling", ""),
+        notes=notes,
     )
     if "sentences" in entry:
         topic = _labelled(topic, entry["sentences"], file)
@@ -117,54 +147,91 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _passages(summary: str | list[Any]) -> tuple[Passage, ...]:
-    passages = []
+def _cited(
+    entry: dict[str, Any], name: str, file: Path, pubmed: "PubMed | None"
+) -> tuple[tuple[Record, ...], tuple[Passage, ...], tuple[str, ...]]:
+    """A topic's records and passages, with notes on what was left out."""
+    given = _listed(entry.get("abstracts"))
+    inline = [Record(abstract=own) if isinstance(own, str) else Record.from_dict(own) for own in given]
+    files = [file.parent / Path(own).expanduser() for own in _listed(entry.get("files"))]
+    offered = _by_name([*inline, *(read(*files) if files else ())])
+    listed = list(map(str, _listed(entry.get("pmids"))))
+
+    passages, _ = _passages(entry["summary"], offered)
+    wanted = [*listed, *(pmid for passage in passages for pmid in passage.pmids)]
+    if not wanted and not any(record.abstract for record in offered.values()):
+        wanted = list(offered)
+    missing = [own for own in dict.fromkeys(wanted) if own not in offered or not offered[own].abstract]
+    offered = _by_name([*offered.values(), *_fetched(missing, file, pubmed)])
+    # A study that was fetched for its PMID may be cited elsewhere by its author.
+    passages, untied = _passages(entry["summary"], offered)
+
+    cited = {pmid for passage in passages for pmid in passage.pmids}
+    # Saved labels and matches name sentences of any abstract, so those topics stay whole.
+    whole = not cited or "sentences" in entry or any(passage.matches is not None for passage in passages)
+    kept = {
+        own: record
+        for own, record in offered.items()
+        if record.abstract
+        and (whole or own in cited or own in listed or (not record.pmid and record in inline))
+    }
+    renamed = dict(zip(kept, (own for own, _ in named(kept.values())), strict=True))
+    passages = [replace(own, pmids=tuple(renamed.get(pmid, pmid) for pmid in own.pmids)) for own in passages]
+
+    notes = []
+    if untied:
+        notes.append(
+            f"Topic {name}: no one study was found for {'; '.join(dict.fromkeys(untied))}, so a sentence "
+            "with no other citation may be matched to any abstract. Cite by PMID."
+        )
+        _log.warning("%s", notes[0])
+    if left := len(offered) - len(kept):
+        why = "with no abstract" if whole else "that the summary does not cite"
+        notes.append(
+            f"Topic {name} leaves out {counted(left, 'record')} {why}. List a PMID in pmids to keep it."
+        )
+    return tuple(kept.values()), tuple(passages), tuple(notes)
+
+
+def _by_name(records: Sequence[Record]) -> dict[str, Record]:
+    """The records that have an abstract or can be fetched, each once. Those with an abstract come first."""
+    held = {record.pmid or record.abstract: record for record in records if record.abstract}
+    bare = {record.pmid: record for record in records if record.pmid and record.pmid not in held}
+    return dict(named((held | bare).values()))
+
+
+def _passages(summary: str | list[Any], records: Mapping[str, Record]) -> tuple[list[Passage], list[str]]:
+    passages, untied = [], []
     for given in _listed(summary):
         if isinstance(given, str):
-            passages += [own for paragraph in normalise(given).split(PARAGRAPH) for own in _cited(paragraph)]
+            own, unknown = cite_sentences(normalise(given), records)
         else:
-            pmids, matches = tuple(map(str, _listed(given.get("pmids")))), given.get("matches")
-            matches = None if matches is None else tuple(_listed(matches))
-            passages.append(Passage(normalise(given["text"]), pmids, matches, bool(given.get("checked"))))
-    return tuple(passages)
+            own, unknown = _table_passages(given, records)
+        passages += own
+        untied += unknown
+    return passages, untied
 
 
-def _cited(paragraph: str) -> list[Passage]:
-    """A paragraph's sentences. One that cites nothing shares the next citation, or else the one before."""
-    text, marks = "", []
-    for place, piece in enumerate(_CITATION.split(paragraph)):
-        if place % 2:
-            marks.append((len(text), re.findall(r"\d+", piece)))
-        else:
-            text += piece
-    spans = split_sentences(text)
-    own = [[pmid for at, pmids in marks if span.start < at <= span.end for pmid in pmids] for span in spans]
-    return [
-        Passage(text[span.start : span.end], tuple(next(filter(None, own[place:] + own[::-1]), ())))
-        for place, span in enumerate(spans)
-    ]
+def _table_passages(given: dict[str, Any], records: Mapping[str, Record]) -> tuple[list[Passage], list[str]]:
+    text, matches = normalise(given["text"]), given.get("matches")
+    if "pmids" not in given and matches is None:
+        return cite_sentences(text, records)
+    pmids = tuple(map(str, _listed(given.get("pmids"))))
+    matches = None if matches is None else tuple(_listed(matches))
+    return [Passage(text, pmids, matches, bool(given.get("checked")))], []
 
 
-def _records(
-    entry: dict[str, Any], wanted: Sequence[str], file: Path, pubmed: "PubMed | None"
-) -> tuple[Record, ...]:
-    given = _listed(entry.get("abstracts"))
-    records = [Record(abstract=own) if isinstance(own, str) else Record.from_dict(own) for own in given]
-    if files := _listed(entry.get("files")):
-        records += read(*(file.parent / Path(name).expanduser() for name in files))
-    held = {record.pmid for record in records if record.abstract}
-    asked = dict.fromkeys([*wanted, *(record.pmid for record in records if record.pmid)])
-    if missing := [pmid for pmid in asked if pmid not in held]:
-        from evidenceqa.sources.pubmed import PubMed
+def _fetched(pmids: Sequence[str], file: Path, pubmed: "PubMed | None") -> list[Record]:
+    if not pmids:
+        return []
+    from evidenceqa.sources.pubmed import PubMed
 
-        fetched = [record for record in (pubmed or PubMed()).fetch(missing) if record.abstract]
-        if absent := set(missing) - {record.pmid for record in fetched}:
-            raise EvidenceError(
-                f"PubMed has no abstract for PMID {min(absent)}. Give it in {file}, or remove it."
-            )
-        records += fetched
-    distinct = {record.pmid or record.abstract: record for record in records if record.abstract}
-    return tuple(distinct.values())
+    fetched = [record for record in (pubmed or PubMed()).fetch(pmids) if record.abstract]
+    if absent := set(pmids) - {record.pmid for record in fetched}:
+        raise EvidenceError(
+            f"PubMed has no abstract for PMID {min(absent)}. Give it in {file}, or remove it."
+        )
+    return fetched
 
 
 def _labelled(topic: Topic, saved: list[dict[str, Any]], file: Path) -> Topic:

@@ -204,3 +204,12 @@ def test_missing_or_repeated_topics_are_refused(topic):
     ):
         with pytest.raises(eq.EvidenceError, match=message):
             eq.evaluate("lead", topics)
+
+
+def test_true_and_false_are_noted_as_a_fixed_choice(topic):
+    systems = {
+        "flags": lambda question, sentences: ["Tea" in sentence.text for sentence in sentences],
+        "scores": lambda question, sentences: [int("Tea" in sentence.text) for sentence in sentences],
+    }
+    (note,) = [note for note in eq.evaluate(systems, topic).table().notes if "True and False" in note]
+    assert note.startswith("flags returned") and "the same at every ratio" in note
