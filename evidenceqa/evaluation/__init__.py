@@ -1,8 +1,9 @@
-"""Measuring summarisers against experts' summaries. docs/evaluation.md is the manual."""
+"""Measuring summarisers against experts' summaries, and readers. docs/evaluation.md is the manual."""
 
 from evidenceqa.datasets.inquiries import fetch_topics
 from evidenceqa.evaluation.agreement import matching_agreement
 from evidenceqa.evaluation.matching import correct_match, match_summary
+from evidenceqa.evaluation.readers import score_reader
 from evidenceqa.evaluation.result import Result
 from evidenceqa.evaluation.running import evaluate
 from evidenceqa.evaluation.topic_files import read_topics, save_topics
@@ -16,4 +17,5 @@ __all__ = [
     "matching_agreement",
     "read_topics",
     "save_topics",
+    "score_reader",
 ]

@@ -95,5 +95,14 @@ class CurveDisplay:
     def __repr__(self) -> str:
         return f"{self.title}: {', '.join(self.curves)}"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        # A notebook shows a tuple, list or dictionary as text alone, so a figure inside one draws itself.
+        from IPython import get_ipython
+        from IPython.display import display
+
+        if len(printer.stack) > 1 and hasattr(get_ipython(), "kernel"):
+            display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
+        printer.text(repr(self))
+
     def _repr_html_(self) -> str:
         return show(self.figure(), repr(self))._repr_html_()

@@ -17,6 +17,16 @@ Sides = set[tuple[int, str]]
 
 _OPPOSITE = {"better": "worse", "worse": "better"}
 _SAME = "no clear difference"
+# Each measure's part and whole.
+SHARES = {
+    "Sides, precision": ("right sides", "given sides"),
+    "Sides, recall": ("right sides", "labelled sides"),
+    "Sides that are reversed": ("reversed", "given sides"),
+    "Worse, found": ("worse found", "worse"),
+    "Worse, shown as better": ("worse as better", "worse"),
+    "An arm's figure, precision": ("right figures", "given figures"),
+    "An arm's figure, recall": ("right figures", "labelled figures"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,15 +40,7 @@ class FindingScores:
 
     @property
     def measures(self) -> dict[str, float]:
-        return {
-            "Sides, precision": self.share("right sides", "given sides"),
-            "Sides, recall": self.share("right sides", "labelled sides"),
-            "Sides that are reversed": self.share("reversed", "given sides"),
-            "Worse, found": self.share("worse found", "worse"),
-            "Worse, shown as better": self.share("worse as better", "worse"),
-            "An arm's figure, precision": self.share("right figures", "given figures"),
-            "An arm's figure, recall": self.share("right figures", "labelled figures"),
-        }
+        return {name: self.share(*counted) for name, counted in SHARES.items()}
 
     def __repr__(self) -> str:
         return "\n".join(f"{name}: {value:.3f}" for name, value in self.measures.items())

@@ -1,3 +1,8 @@
+import io
+import re
+import threading
+
+import pandas as pd
 import pytest
 
 import evidenceqa as eq
@@ -6,6 +11,7 @@ from evidenceqa.widgets.research import evaluation
 from evidenceqa.widgets.research.evaluation import EvaluationPanel
 from evidenceqa.widgets.research.matching import MatchingPanel
 from evidenceqa.widgets.research.polarity import PolarityPanel
+from evidenceqa.widgets.research.reading import ReadingPanel
 
 
 def set_and_wait(panel, control, value):
@@ -52,7 +58,8 @@ def test_systems_and_topics_can_be_chosen_and_a_failure_leaves_no_old_result(mon
     assert panel.result.table(ratio=0.3).html() == panel.table.value
 
 
-def test_a_correction_is_saved_but_never_over_another_file(topic, tmp_path):
+def test_a_correction_is_saved_but_never_over_another_file(topic, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     panel = MatchingPanel([topic])
     panel.boxes[topic.sentences[1].id].value = False
     panel.boxes[topic.sentences[3].id].value = True
@@ -93,3 +100,60 @@ def test_a_cell_of_the_matrix_lists_sentences_that_are_explained_with_its_guess(
     panel.examples.children[0].children[1].click()
     assert panel.sentence.value == panel.guesses.cell("none", "none")[6].text
     assert "Class: none" in panel.explanation.value
+
+
+def test_the_table_and_download_hold_every_ratio_and_the_test_follows_the_measure(make_topic, monkeypatch):
+    panel = EvaluationPanel(topics=[make_topic(), make_topic("milk", (3, 6))])
+    panel.view.value, panel.variant.value, panel.reference.value = "Paired tests", "ROUGE-1", "wording"
+    assert "ROUGE-1 F (wording) less that of paper" in panel.table.value
+    panel.tested.value, panel.baseline.value, panel.all_ratios.value = "recall", "random", True
+    assert panel.table.value.count('<th scope="row">ours') == 10
+    panel.all_ratios.value = False
+    files = []
+    monkeypatch.setattr(panel._downloader, "offer", lambda name, content: files.append(content))
+    panel.downloads["CSV"].click()
+    expected = panel.result.compare("random", "recall").frame["difference"].tolist()
+    assert pd.read_csv(io.BytesIO(files[0]))["difference"].tolist() == pytest.approx(expected)
+
+
+def test_cancelled_work_can_be_run_again(topic):
+    go = threading.Event()
+
+    def slow(question, sentences):
+        go.wait(30)
+        return sentences[:1]
+
+    go.set()
+    panel = EvaluationPanel({"slow": slow}, [topic])
+    go.clear()
+    panel.unit.value = "words"
+    assert "eq-hidden" in panel.rerun._dom_classes
+    panel.status.cancel_button.click()
+    go.set()
+    assert panel.result is None and "eq-hidden" not in panel.rerun._dom_classes
+    panel.rerun.button.click()
+    panel.status.wait()
+    assert panel.result.unit == "words" and "eq-hidden" in panel.rerun._dom_classes
+
+
+def test_an_explanation_adds_up_with_its_intercept_and_names_its_categories():
+    html = PolarityPanel("Eighty adults with heart failure were seen at the clinic.").explanation.value
+    margin = float(re.search(r"margin of (\S+) adds up", html)[1])
+    parts = re.findall(r'eq-number">([-+][\d.]+)<', html.partition("The intercept")[2])
+    assert sum(map(float, parts)) == pytest.approx(margin, abs=0.06)
+    assert "Cardiovascular Diseases (C14)" in PolarityPanel("Heart failure.").explanation.value
+
+
+def test_a_pasted_abstract_shows_the_readers_probability_beside_the_svm_and_nothing_stale():
+    panel = ReadingPanel()
+    assert "model-written paraphrase" in panel.reading.value
+    text = "We randomised 80 adults with gout to naproxen or placebo. Naproxen eased pain <script x."
+    panel.abstract.value = text
+    assert panel.reading.value == ""
+    panel.read.click()
+    assert f"{eq.read_study(text).findings[0].probability:.2f}" in panel.reading.value
+    assert f">{eq.analyze(text, method='paper')[1].polarity}<" in panel.reading.value
+    assert "<script" not in panel.reading.value and "paraphrase" not in panel.reading.value
+    panel.abstract.value = " "
+    panel.read.click()
+    assert panel.study is None and "Paste an abstract" in panel.status.message.value

@@ -18,3 +18,14 @@ def test_the_notebook_runs_with_no_data_and_its_panel_also_shows_as_plain_html(
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output for output in outputs if output.output_type == "stream"] == []
     assert shown in outputs[0].data["text/html"]
+
+
+def test_figures_draw_once_each_whether_alone_or_in_a_tuple():
+    cells = [
+        "import evidenceqa as eq\nresult = eq.evaluate('lead', 'sample')\nresult.plot_roc()",
+        "result.plot_roc(), result.plot_rouge()",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, timeout=300).execute()
+    pages = ["".join(output.data.get("text/html", "") for output in cell.outputs) for cell in notebook.cells]
+    assert [page.count("<svg") for page in pages] == [1, 2]

@@ -1,8 +1,10 @@
 """The five feature sets of Niu, Zhu and Hirst (section 3.3), as plain functions of a sentence."""
 
+import tomllib
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import pairwise, takewhile
+from pathlib import Path
 from typing import NamedTuple
 
 from evidenceqa import terms
@@ -102,6 +104,33 @@ def checked_sets(feature_sets: Iterable[str]) -> list[str]:
     if not names or not names <= FEATURE_SETS.keys():
         raise EvidenceError(f"Choose feature sets from {', '.join(FEATURE_SETS)}, not {sorted(names)}.")
     return [name for name in FEATURE_SETS if name in names]
+
+
+def feature_name(feature: str) -> str:
+    """A feature as a person reads it.
+
+    Parameters
+    ----------
+    feature : str
+        The feature as the SVM holds it.
+
+    Returns
+    -------
+    str
+        A category's MeSH heading with its code, and any other feature as it is.
+
+    Examples
+    --------
+    >>> feature_name("CATEGORY C14"), feature_name("pain_LESS")
+    ('Cardiovascular Diseases (C14)', 'pain_LESS')
+    """
+    kind, _, code = feature.partition(" ")
+    return f"{_headings()[code]} ({code})" if kind == "CATEGORY" and code in _headings() else feature
+
+
+@cache
+def _headings() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("categories.toml").read_text(encoding="utf-8"))
 
 
 @cache

@@ -10,7 +10,7 @@ import numpy as np
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import MODELS
-from evidenceqa.reading.paper.features import FEATURE_SETS, tokenize
+from evidenceqa.reading.paper.features import FEATURE_SETS, feature_name, tokenize
 
 Task = Literal["outcome", "polarity"]
 
@@ -21,6 +21,11 @@ class Contribution(NamedTuple):
     feature: str
     feature_set: str
     weight: float
+
+    @property
+    def name(self) -> str:
+        """The feature in words: a category by its MeSH heading."""
+        return feature_name(self.feature)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

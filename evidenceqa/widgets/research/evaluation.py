@@ -2,23 +2,25 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from html import escape
 
 import ipywidgets
+import pandas as pd
 from matplotlib.figure import Figure
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.displays import CurveDisplay
 from evidenceqa.evaluation.measures import REFERENCES, Judge, Run, Unit, run_system
-from evidenceqa.evaluation.result import Result
+from evidenceqa.evaluation.result import HEADLINE, Result
 from evidenceqa.evaluation.rouge import VARIANTS
 from evidenceqa.evaluation.running import TopicsLike, find_topics
 from evidenceqa.evaluation.systems import BUILT_IN, SystemLike, make_system
 from evidenceqa.evaluation.tables import Table
 from evidenceqa.views.figures import MUTED, PALETTE, plot_style, show
 from evidenceqa.widgets.panel import classed, column, reveal, row
-from evidenceqa.widgets.research.frame import ResearchPanel, Ticks, page, watch
+from evidenceqa.widgets.research.frame import Rerun, ResearchPanel, Ticks, page, watch
 from evidenceqa.widgets.status import Progress, Status
 from evidenceqa.widgets.transfer import Downloader
 
@@ -26,13 +28,31 @@ _RATIOS = tuple(step / 20 for step in range(1, 11))
 _SOURCES = {"sample": "Sample (offline)", "test": "Benchmark: test", "train": "Benchmark: train"}
 _USUAL = ("ours", "paper", "mmr", "random")
 _TABLES = ("Scores", "ROUGE", "Harms and hedges", "Paired tests")
+_OTHER_TESTS = ("F", "precision", "recall", "ROC area", "harms kept", "hedges kept")
 
 
 class EvaluationPanel(ResearchPanel):
     """Choose systems, topics and a ratio, and see curves, tables and one topic's summaries.
 
-    ``systems`` and ``topics`` add the user's own, as ``evaluate`` takes them. ``result`` is what is shown.
-    A system is measured once at every ratio of the slider, so moving it only draws again.
+    A system is measured once at every ratio of the slider, so moving it only draws again. A download holds
+    every ratio.
+
+    Parameters
+    ----------
+    systems : mapping, optional
+        The user's own systems by name, as ``evaluate`` takes them.
+    topics : str, path, Topic or iterable of Topic, default "sample"
+        As ``evaluate`` takes them.
+
+    Attributes
+    ----------
+    result : Result or None
+        What is shown.
+
+    Raises
+    ------
+    EvidenceError
+        If a system or the topics cannot be used.
     """
 
     def __init__(
@@ -62,14 +82,26 @@ class EvaluationPanel(ResearchPanel):
         self.variant = ipywidgets.Dropdown(options=VARIANTS, value="ROUGE-Lsum", description="ROUGE variant")
         self.reference = ipywidgets.Dropdown(options=REFERENCES, description="Against the expert's")
         self.view = ipywidgets.ToggleButtons(options=_TABLES)
-        self.downloads = {kind: ipywidgets.Button(description=kind) for kind in ("CSV", "LaTeX")}
+        self.all_ratios = ipywidgets.Checkbox(description="Show all ratios", indent=False)
+        self.tested = ipywidgets.Dropdown(
+            options=[("Chosen ROUGE", ""), *((name, name) for name in _OTHER_TESTS)],
+            description="Test on",
+        )
+        self.baseline = ipywidgets.Dropdown(description="Baseline")
+        self._pairing = classed(row(self.tested, self.baseline), "eq-hidden")
+        self.downloads = {
+            kind: ipywidgets.Button(description=kind, tooltip="Download this table, with all ratios")
+            for kind in ("CSV", "LaTeX")
+        }
         self.topic = classed(ipywidgets.Dropdown(description="Open a topic"), "eq-grow")
         self.system = ipywidgets.Dropdown(description="Summary by")
         self.figure, self.table, self.summaries = (ipywidgets.HTML() for _ in range(3))
         self.status, self._downloader = Status(), Downloader()
+        self.rerun = Rerun(self.status, self._start)
         self._results = column(
             self.figure,
-            row(classed(self.view, "eq-grow"), *self.downloads.values()),
+            row(classed(self.view, "eq-grow"), self.all_ratios, *self.downloads.values()),
+            self._pairing,
             self.table,
             classed(row(self.topic, self.system), "eq-toolbar"),
             self.summaries,
@@ -78,6 +110,7 @@ class EvaluationPanel(ResearchPanel):
             classed(column(classed(row(self.source, self.subset), "eq-top"), self.systems), "eq-tray"),
             row(self.ratio, self.unit, self.variant, self.reference),
             self.status,
+            self.rerun,
             self._results,
             self._downloader,
             pages=[self.figure, self.table, self.summaries],
@@ -91,12 +124,12 @@ class EvaluationPanel(ResearchPanel):
         for handler, controls in {
             self._narrow: [self.subset, self.variant, self.reference],
             self._draw: [self.ratio],
-            self._tabulate: [self.view],
+            self._tabulate: [self.view, self.all_ratios, self.tested, self.baseline],
             self._open: [self.topic, self.system],
         }.items():
             watch(self._when_shown(guard(handler)), *controls)
-        self.downloads["CSV"].on_click(guard(lambda: self._offer("csv", self._table().to_csv())))
-        self.downloads["LaTeX"].on_click(guard(lambda: self._offer("tex", self._table().to_latex())))
+        self.downloads["CSV"].on_click(guard(lambda: self._offer("csv", self._table(None).to_csv())))
+        self.downloads["LaTeX"].on_click(guard(lambda: self._offer("tex", self._table(None).to_latex())))
 
     def _when_shown(self, handler: Callable[[], object]) -> Callable[[object], object]:
         """A handler that waits while there is no result, and so leaves the message about that in place."""
@@ -105,7 +138,7 @@ class EvaluationPanel(ResearchPanel):
     def _start(self, _: object) -> None:
         self.result = None
         reveal(self._results, False)
-        self.status.run(self._measure, self._take)
+        self.rerun.run(self._measure, self._take)
 
     def _measure(self, progress: Progress) -> Result:
         source, unit, names = self.source.value, self.unit.value, self.systems.ticked
@@ -130,9 +163,10 @@ class EvaluationPanel(ResearchPanel):
         if self._whole is None or self._whole.topics != whole.topics:
             self.subset.options = self.topic.options = [(topic.question, topic.id) for topic in whole.topics]
             self.topic.index = 0
-        chosen = self.system.value
-        self.system.options = list(whole.runs)
-        self.system.value = chosen if chosen in whole.runs else self.system.options[0]
+        for menu, usual in ((self.system, None), (self.baseline, "paper")):
+            chosen = next(name for name in (menu.value, usual, *whole.runs) if name in whole.runs)
+            menu.options = list(whole.runs)
+            menu.value = chosen
         self._whole = whole
         self._narrow()
         reveal(self._results, True)
@@ -166,19 +200,30 @@ class EvaluationPanel(ResearchPanel):
         self._tabulate()
         self._open()
 
-    def _table(self) -> Table:
-        result, ratio = self._shown, self.ratio.value
+    def _table(self, ratio: float | None) -> Table:
+        result, variant, reference = self._shown, self.variant.value, self.reference.value
         if self.view.value == "ROUGE":
-            return result.rouge_table(self.reference.value, ratio=ratio)
+            return result.rouge_table(reference, ratio=ratio)
         if self.view.value == "Harms and hedges":
             return result.survival_table(ratio=ratio)
-        if self.view.value == "Paired tests":
-            return result.compare("paper" if "paper" in result.runs else next(iter(result.runs)), ratio=ratio)
-        return result.table(ratio=ratio)
+        if self.view.value == "Scores":
+            return result.table([name.replace("ROUGE-Lsum", variant) for name in HEADLINE], ratio=ratio)
+        # Each ratio is tested apart, so that a row reads the same whether or not the others are shown.
+        measure = self.tested.value or f"{variant} F ({reference})"
+        tests = [
+            result.compare(self.baseline.value, measure, ratio=own)
+            for own in (result.ratios if ratio is None else [ratio])
+        ]
+        return replace(
+            tests[0],
+            frame=pd.concat([test.frame for test in tests], ignore_index=True),
+            notes=(f"The measure is {measure}. Holm's correction is within each ratio.", *result.notes),
+        )
 
     def _tabulate(self) -> None:
+        reveal(self._pairing, self.view.value == "Paired tests")
         try:
-            self.table.value = self._table().html()
+            self.table.value = self._table(None if self.all_ratios.value else self.ratio.value).html()
         except EvidenceError as error:
             self.table.value = f'<p class="eq-notice">{escape(str(error))}</p>'
 

@@ -1,13 +1,15 @@
 """What the researcher's panels share."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets
 
 from evidenceqa.views.look import fill, styled
-from evidenceqa.widgets.panel import Panel, classed, note, row
+from evidenceqa.widgets.panel import Panel, classed, note, reveal, row
+from evidenceqa.widgets.status import Progress, Status
 
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'research.css').read_text(encoding='utf-8')}</style>"
@@ -40,6 +42,35 @@ class Ticks(ipywidgets.VBox):
     @property
     def ticked(self) -> list[str]:
         return [name for name, box in self.boxes.items() if box.value]
+
+
+class Rerun(ipywidgets.HBox):
+    """Runs a panel's work, and offers "Run again" once that is cancelled or fails."""
+
+    def __init__(self, status: Status, start: Callable[[object], object]) -> None:
+        self.button = ipywidgets.Button(description="Run again", button_style="primary")
+        self.button.on_click(start)
+        self._status = status
+        super().__init__([self.button])
+        reveal(self, False)
+
+    def run(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
+        self._status.cancel()
+        reveal(self, False)
+        self._status.run(work, done, undone=lambda: reveal(self, True))
+
+
+class Scroller(anywidget.AnyWidget):
+    """Brings a part of its panel into view. It shows nothing, but must stand in the panel."""
+
+    _esm = (_FOLDER / "scroll.js").read_text(encoding="utf-8")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("eq-hidden")
+
+    def show(self, css_class: str) -> None:
+        self.send({"place": f".{css_class}"})
 
 
 def watch(handler: Any, *controls: ipywidgets.Widget) -> None:

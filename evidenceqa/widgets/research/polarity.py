@@ -12,7 +12,7 @@ from evidenceqa.reading.paper import FEATURE_SETS
 from evidenceqa.topics import TopicSentence
 from evidenceqa.views.wording import cite
 from evidenceqa.widgets.panel import classed, column, note, reveal, row
-from evidenceqa.widgets.research.frame import ResearchPanel, Ticks, page, watch
+from evidenceqa.widgets.research.frame import Rerun, ResearchPanel, Scroller, Ticks, page, watch
 from evidenceqa.widgets.status import Progress, Status
 
 _EXAMPLE = "Aspirin reduced the risk of stroke, with no increase in major bleeding."
@@ -34,7 +34,15 @@ def _classifier(source: str) -> Shipped | CrossValidation:
 class PolarityPanel(ResearchPanel):
     """Type a sentence and see the features behind its class; switch feature sets; browse the mistakes.
 
-    ``guesses`` holds the numbers behind the confusion matrix.
+    Parameters
+    ----------
+    sentence : str, optional
+        The sentence to open with.
+
+    Attributes
+    ----------
+    guesses : Guesses or None
+        The numbers behind the confusion matrix.
     """
 
     def __init__(self, sentence: str = _EXAMPLE) -> None:
@@ -55,17 +63,17 @@ class PolarityPanel(ResearchPanel):
         self.examples = column()
         self.more = ipywidgets.Button(description="More")
         self.status = Status()
+        self.rerun, self._scroller = Rerun(self.status, self._start), Scroller()
         self._results = column(
-            self.explanation,
             classed(row(self.matrix, classed(self.scores, "eq-grow")), "eq-toolbar", "eq-top"),
             row(classed(self.heading, "eq-grow"), self.more),
             self.examples,
         )
         super().__init__(
             classed(column(row(self.source, self.task), self.feature_sets), "eq-tray"),
-            self.sentence,
-            self.status,
+            classed(column(self.sentence, self.status, self.rerun, self.explanation), "eq-explained"),
             self._results,
+            self._scroller,
             pages=[self.explanation, self.scores],
         )
         self._take(self._guess(lambda *_: None))
@@ -75,9 +83,9 @@ class PolarityPanel(ResearchPanel):
         self.more.on_click(self.status.guard(lambda: self._list(self._cell, self._first + _PAGE)))
 
     def _start(self, _: object) -> None:
-        self.guesses = None
+        self.guesses, self.explanation.value = None, ""
         reveal(self._results, False)
-        self.status.run(self._guess, self._take)
+        self.rerun.run(self._guess, self._take)
 
     def _guess(self, progress: Progress) -> Guesses:
         if not (sets := self.feature_sets.ticked):
@@ -115,8 +123,14 @@ class PolarityPanel(ResearchPanel):
         svm = _classifier(self.source.value).svm(text, self.feature_sets.ticked, self.task.value)
         margins = dict(zip(svm.classes, svm.margins([text])[0], strict=True))
         best = max(margins, key=margins.__getitem__)
+        intercepts = dict(zip(svm.classes, svm.intercepts.tolist(), strict=True))
         self.explanation.value = page(
-            "explanation", text=text, best=best, margins=margins, found=svm.explain(text)
+            "explanation",
+            text=text,
+            best=best,
+            margins=margins,
+            intercepts=intercepts,
+            found=svm.explain(text),
         )
 
     def _list(self, cell: tuple[str, str], first: int = 0) -> None:
@@ -131,9 +145,13 @@ class PolarityPanel(ResearchPanel):
         reveal(self.more, len(sentences) > _PAGE)
         self.examples.children = list(map(self._example, shown))
 
+    def _show(self, text: str) -> None:
+        self.sentence.value = text
+        self._scroller.show("eq-explained")
+
     def _example(self, sentence: TopicSentence) -> ipywidgets.HBox:
         button = classed(ipywidgets.Button(description="Explain"), "eq-quiet")
-        button.on_click(lambda _: setattr(self.sentence, "value", sentence.text))
+        button.on_click(lambda _: self._show(sentence.text))
         text = classed(
             ipywidgets.HTML(page("example", text=sentence.text, source=cite(sentence.record))), "eq-grow"
         )
