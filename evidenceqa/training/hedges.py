@@ -18,8 +18,14 @@ from evidenceqa.datasets.bioscope import MarkedSentence, fetch_bioscope
 from evidenceqa.datasets.tables import read_labels
 from evidenceqa.locations import DATA
 from evidenceqa.reading.hedges.candidates import Candidate, Kind, find_candidates, word_class
-from evidenceqa.reading.hedges.detector import FILE_NAME, Detector, Weights
-from evidenceqa.reading.hedges.features import cue_features, nearby_words, scope_ends, scope_starts
+from evidenceqa.reading.hedges.detector import FILE_NAME, Detector, Weights, is_biology
+from evidenceqa.reading.hedges.features import (
+    biology_features,
+    cue_features,
+    nearby_words,
+    scope_ends,
+    scope_starts,
+)
 from evidenceqa.reading.hedges.phrases import token_spans, tokenize
 from evidenceqa.reading.sentence import Cue
 from evidenceqa.text.markup import normalise
@@ -29,6 +35,7 @@ from evidenceqa.writing import write_whole
 # Chosen by cross-validation on BioScope's abstracts and the clinical training split.
 _CUE_PENALTY = 1.5
 _SCOPE_PENALTY = 2.0
+_BIOLOGY_PENALTY = 10.0
 # A feature's scale sets how freely its weight may grow under the one penalty.
 _NEARBY_SCALE = {"any": 0.3, "firm": 0.25, "doubtful": 0.3, "disputed": 1.2}
 _CUE_SCALE = 2.0
@@ -107,11 +114,24 @@ def marked_cues(sentence: MarkedSentence) -> list[tuple[Candidate, tuple[int, in
 
 def fit_cues(
     marked: Sequence[MarkedSentence], flagged: Sequence[Flagged]
-) -> tuple[Weights, dict[str, Weights]]:
+) -> tuple[Weights, dict[str, Weights], Weights]:
     """Logistic regression over candidates, in bags of which at least one member hedges, or none does.
 
     A flag does not say which of a sentence's candidates earned it, so they share one bag (a noisy OR).
+
+    Parameters
+    ----------
+    marked : sequence of MarkedSentence
+        Sentences of biology, with their cues.
+    flagged : sequence of (str, bool)
+        Clinical sentences, each with whether it is hedged.
+
+    Returns
+    -------
+    tuple of dict
+        A detector's ``context``, ``nearby`` and ``biology``.
     """
+    biology = _fit_biology([sentence.text for sentence in marked], [text for text, _ in flagged])
     rows: list[dict[str, float]] = []
     bags: list[int] = []
     labels: list[bool] = []
@@ -124,10 +144,10 @@ def fit_cues(
 
     for sentence in [*marked, *load_examples() * _EXAMPLE_WEIGHT]:
         cues = [cue for cue, _ in marked_cues(sentence)] if sentence.cues else []
-        for candidate, row in _cue_rows(sentence.text):
+        for candidate, row in _cue_rows(sentence.text, biology):
             add([row], any(cue.first < candidate.after and candidate.first < cue.after for cue in cues))
     for text, flag in flagged:
-        add([row for _, row in _cue_rows(text)], flag)
+        add([row for _, row in _cue_rows(text, biology)], flag)
     bag, hedged = np.array(bags), np.array(labels)
 
     def loss(margins: np.ndarray) -> tuple[float, np.ndarray]:
@@ -142,10 +162,11 @@ def fit_cues(
         table, _, word = name.partition("\t")
         (nearby[table] if word else context)[word or name] = weight
     shared = nearby.pop("any")
-    return context, {
+    nearby = {
         strength: shared | {word: round(weight + shared.get(word, 0), 2) for word, weight in own.items()}
         for strength, own in nearby.items()
     }
+    return context, nearby, biology
 
 
 def fit_scope(marked: Sequence[MarkedSentence], places: Places, side: int) -> Weights:
@@ -172,13 +193,26 @@ def fit_scope(marked: Sequence[MarkedSentence], places: Places, side: int) -> We
     return _fit(rows, loss, _SCOPE_PENALTY)
 
 
-def _cue_rows(text: str) -> Iterable[tuple[Candidate, dict[str, float]]]:
+def _fit_biology(biological: Sequence[str], clinical: Sequence[str]) -> Weights:
+    rows = [dict.fromkeys(["", *tokenize(text)], 1.0) for text in [*biological, *clinical]]
+    sign = np.repeat([1, -1], [len(biological), len(clinical)])
+
+    def loss(margins: np.ndarray) -> tuple[float, np.ndarray]:
+        return np.logaddexp(0, -sign * margins).sum(), -sign * expit(-sign * margins)
+
+    return _fit(rows, loss, _BIOLOGY_PENALTY)
+
+
+def _cue_rows(text: str, biology: Weights) -> Iterable[tuple[Candidate, dict[str, float]]]:
     words = tokenize(text)
     candidates = find_candidates(words)
+    in_biology = is_biology(biology, words)
     for index, candidate in enumerate(candidates):
         strength, _, family = candidate.kind
         row = dict.fromkeys(cue_features(words, candidates, index), 1.0)
         row[strength] = row[family] = _CUE_SCALE
+        if in_biology:
+            row |= dict.fromkeys(biology_features(candidate), _CUE_SCALE)
         for table in ("any", strength):
             row |= {f"{table}\t{word}": _NEARBY_SCALE[table] for word in nearby_words(words, candidate)}
         yield candidate, row

@@ -41,7 +41,7 @@ def judge_marked(sentences: Iterable[MarkedSentence], is_hedged: Callable[[str],
 def judge_each_unseen(
     papers: Sequence[MarkedSentence], marked: Sequence[MarkedSentence], flagged: Sequence[Flagged]
 ) -> list[Judged]:
-    """Each paper by a detector that trained on all the rest: what to expect of the shipped one."""
+    """Each paper by a detector that trained on all the rest: what to expect of the shipped weights."""
     judged = []
     for document in dict.fromkeys(sentence.document for sentence in papers):
         others = [sentence for sentence in papers if sentence.document != document]

@@ -1,4 +1,4 @@
-"""The default detector: a lookup of candidate cues, and linear models of their context and their scope."""
+"""The linear detector: a lookup of candidate cues, and linear models of their context and their scope."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,14 +9,20 @@ from math import exp
 
 from evidenceqa.locations import MODELS
 from evidenceqa.reading.hedges.candidates import Candidate, find_candidates, word_class
-from evidenceqa.reading.hedges.features import cue_features, nearby_words, scope_ends, scope_starts
+from evidenceqa.reading.hedges.features import (
+    biology_features,
+    cue_features,
+    nearby_words,
+    scope_ends,
+    scope_starts,
+)
 from evidenceqa.reading.hedges.phrases import make_cue, token_spans, tokenize
 from evidenceqa.reading.hedges.scopes import punctuation_scopes
 from evidenceqa.reading.sentence import Cue
 
 FILE_NAME = "hedges.json"
 # Scoring every boundary of every cue is quadratic, and a longer run of tokens is no real sentence.
-_LONGEST_SENTENCE = 250
+LONGEST_SENTENCE = 250
 # Under a half, since the likeliest boundary tends to take in facts that follow the hedge.
 _STOPPED = 0.4
 
@@ -25,21 +31,56 @@ Weights = dict[str, float]
 
 @dataclass(frozen=True, repr=False)
 class Detector:
-    """Weights by feature. Those of the words near a cue are kept for each strength of cue."""
+    """Weights by feature.
+
+    Attributes
+    ----------
+    context, nearby : dict
+        For a cue: those of its neighbours and, for each strength of cue, those of the words within reach.
+    biology : dict
+        For a sentence: those of the words that tell biology from clinical research.
+    starts, ends : dict
+        For the two ends of a scope.
+    """
 
     context: Weights
     nearby: dict[str, Weights]
+    biology: Weights
     starts: Weights
     ends: Weights
 
     def is_hedged(self, sentence: str) -> bool:
-        """Whether the sentence holds a cue. This is quicker than finding the scopes too."""
-        return any(margin > 0 for _, margin in self.margins(tokenize(sentence)))
+        """Judge a sentence, which is quicker than finding its scopes too.
+
+        Parameters
+        ----------
+        sentence : str
+            One sentence.
+
+        Returns
+        -------
+        bool
+            Whether it holds a cue.
+        """
+        return bool(self._cues(sentence, tokenize(sentence)))
 
     def find_cues(self, text: str, start: int, end: int) -> tuple[Cue, ...]:
-        """The cues of the sentence ``text[start:end]``, with offsets into ``text``."""
+        """Find a sentence's cues and their scopes.
+
+        Parameters
+        ----------
+        text : str
+            The text that holds the sentence.
+        start, end : int
+            The sentence is ``text[start:end]``.
+
+        Returns
+        -------
+        tuple of Cue
+            In order, with offsets into ``text``.
+        """
         words = tokenize(text[start:end])
-        cues = [candidate for candidate, margin in self.margins(words) if margin > 0]
+        cues = self._cues(text[start:end], words)
         if not cues:
             return ()
         spans = token_spans(text, start, end)
@@ -49,10 +90,24 @@ class Detector:
         )
 
     def margins(self, words: Sequence[str]) -> Iterator[tuple[Candidate, float]]:
-        """Each candidate among these tokens, with the log-odds that it hedges."""
+        """Score the candidate cues of a sentence.
+
+        Parameters
+        ----------
+        words : sequence of str
+            Its tokens.
+
+        Yields
+        ------
+        tuple of Candidate and float
+            Each candidate, with the log-odds that it hedges.
+        """
         candidates = find_candidates(words)
+        in_biology = bool(candidates) and is_biology(self.biology, words)
         for index, candidate in enumerate(candidates):
             margin = _total(self.context, cue_features(words, candidates, index))
+            if in_biology:
+                margin += _total(self.context, biology_features(candidate))
             yield (
                 candidate,
                 margin + _total(self.nearby[candidate.kind.strength], nearby_words(words, candidate)),
@@ -60,7 +115,7 @@ class Detector:
 
     def scopes(self, words: Sequence[str], cues: Sequence[Candidate]) -> list[tuple[int, int]]:
         """For each cue, the first token of its scope and the token after it."""
-        if len(words) > _LONGEST_SENTENCE:
+        if len(words) > LONGEST_SENTENCE:
             return punctuation_scopes(words, [cue[:2] for cue in cues])
         classes = list(map(word_class, words))
         return [
@@ -71,11 +126,32 @@ class Detector:
             for cue in cues
         ]
 
+    def _cues(self, sentence: str, words: Sequence[str]) -> list[Candidate]:
+        return [candidate for candidate, margin in self.margins(words) if margin > 0]
+
 
 @cache
 def load_detector() -> Detector:
     """The shipped detector."""
     return Detector(**json.loads((MODELS / FILE_NAME).read_bytes()))
+
+
+def is_biology(weights: Weights, words: Sequence[str]) -> bool:
+    """Tell a sentence of biology from one of clinical research, since their labels differ on what hedges.
+
+    Parameters
+    ----------
+    weights : dict
+        Each word's weight. That of the empty word is the intercept.
+    words : sequence of str
+        The sentence's tokens.
+
+    Returns
+    -------
+    bool
+        Whether it reads like BioScope's texts.
+    """
+    return _total(weights, dict.fromkeys(["", *words])) > 0
 
 
 def _total(weights: Weights, features: Iterable[str]) -> float:

@@ -52,6 +52,22 @@ def cue_features(words: Sequence[str], candidates: Sequence[Candidate], index: i
     ]
 
 
+def biology_features(candidate: Candidate) -> list[str]:
+    """The further features of a candidate in a sentence of biology.
+
+    Parameters
+    ----------
+    candidate : Candidate
+        A phrase that may hedge.
+
+    Returns
+    -------
+    list of str
+        Its family and its strength, each marked as biology's.
+    """
+    return [f"biology: {candidate.kind.family}", f"biology: {candidate.kind.strength}"]
+
+
 def nearby_words(words: Sequence[str], candidate: Candidate) -> dict[str, None]:
     """The distinct words within reach of a candidate, in order, so that sums over them are repeatable."""
     return dict.fromkeys(words[max(candidate.first - _REACH, 0) : candidate.after + _REACH])
