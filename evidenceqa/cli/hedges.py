@@ -48,7 +48,7 @@ def learn(
 @click.option("--accept", multiple=True, metavar="PHRASE", help="Accept or add a phrase; repeat it.")
 @click.option("--reject", multiple=True, metavar="PHRASE", help="Reject a phrase; repeat it.")
 def review(path: str, accept: tuple[str, ...], reject: tuple[str, ...]) -> None:
-    """Accept or reject the keywords of LIST. With no options, it asks about each unreviewed one."""
+    """Accept or reject the keywords of LIST. With no options, it asks about each, those in use first."""
     from evidenceqa.reading.hedges import load_keywords
 
     keywords = load_keywords(path)
@@ -56,7 +56,7 @@ def review(path: str, accept: tuple[str, ...], reject: tuple[str, ...]) -> None:
         keywords = keywords.review(accept=accept, reject=reject)
         keywords.save(path)
     else:
-        for keyword in [keyword for keyword in keywords.keywords if keyword.verdict == "unreviewed"]:
+        for keyword in [keyword for keyword in keywords.review_order if keyword.verdict == "unreviewed"]:
             about = f"{keyword.phrase!r} ({keyword.count:,} sentences, P {keyword.probability:.2f})"
             answer = click.prompt(f"{about}: a hedge? yes/no/skip/quit", type=_ANSWERS, show_choices=False)[0]
             if answer == "q":

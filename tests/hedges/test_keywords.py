@@ -9,9 +9,10 @@ import evidenceqa as eq
 from evidenceqa.cli.main import main
 from evidenceqa.evaluation.hedging import load_results
 from evidenceqa.evaluation.hedging.coder import code_sentence
-from evidenceqa.reading.hedges import KeywordList, load_keywords
+from evidenceqa.reading.hedges import Keyword, KeywordList, load_keywords
 from evidenceqa.training.keywords import learn_keywords
 from evidenceqa.training.keywords.bootstrap import TrainingSet
+from evidenceqa.training.keywords.companions import mark_companions
 from evidenceqa.training.keywords.ngrams import Ngrams
 from evidenceqa.training.keywords.selection import credit_best, drop_covered, reliable_phrases
 
@@ -63,6 +64,25 @@ def test_a_hedge_that_is_no_seed_is_learned_and_an_unreliable_outside_word_is_no
     assert {"suggest", "perhaps"} <= set(learned.phrases)
     sentences = ["Tea perhaps helps.", "Zinc eased cough."]
     assert eq.is_hedged(sentences, keywords=learned) == [True, False]
+
+
+def test_a_word_that_only_keeps_company_with_hedges_is_listed_but_not_in_use():
+    sentences = ["Trials suggest that diuretics may help.", "We reckon that diuretics help."]
+    words = ("that", "diuretics", "may", "reckon")
+    learned = KeywordList(
+        (Keyword("rare", 0.1, 4, "learned"), *(Keyword(w, 0.9, 9, "learned") for w in words))
+    )
+    checked = KeywordList.from_json(mark_companions(learned, sentences, seeds=["reckon"]).to_json())
+    assert checked.phrases == ["may", "reckon"]
+    assert [k.phrase for k in checked.review_order] == ["may", "reckon", "that", "diuretics", "rare"]
+    assert "diuretics" in checked.review(accept="diuretics").phrases
+
+
+def test_a_seed_is_in_use_although_its_companion_took_all_its_weight():
+    verbs = ["suggest"] * 20 + ["suggests"] * 10 + ["suggested"] * 10
+    learned = learn_keywords([f"{n} {verb} that {n}. Arm {n} ate." for n, verb in enumerate(verbs)], rounds=0)
+    assert set(learned.phrases) == set(verbs)
+    assert [keyword.phrase for keyword in learned.keywords if keyword.source == "companion"] == ["that"]
 
 
 def test_too_few_seeds_are_named_as_the_cause():

@@ -25,8 +25,9 @@ Verdict = Literal["accepted", "rejected", "unreviewed"]
 class Keyword:
     """A phrase, with the classifier's probability of a hedge given that phrase alone.
 
-    ``count`` is the number of training sentences that hold it. ``source`` is "learned", "dictionary" or
-    "added". A phrase that the user added has no probability of its own, and is given 1.
+    ``count`` is the number of training sentences that hold it. ``source`` is "learned", "dictionary",
+    "added", or "companion" for one that was learned but seems only to keep company with hedges. A phrase
+    that the user added has no probability of its own, and is given 1.
     """
 
     phrase: str
@@ -46,8 +47,10 @@ class Keyword:
 
     @property
     def used(self) -> bool:
-        """Whether it marks a hedge: a verdict decides, or else whether it is enough alone."""
-        return self.probability > 0.5 if self.verdict == "unreviewed" else self.verdict == "accepted"
+        """Whether it marks a hedge: by its verdict, or else if it is enough alone and no companion."""
+        if self.verdict == "unreviewed":
+            return self.probability > 0.5 and self.source != "companion"
+        return self.verdict == "accepted"
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,6 +70,13 @@ class KeywordList:
         """The phrases in use."""
         return [keyword.phrase for keyword in self.keywords if keyword.used]
 
+    @property
+    def review_order(self) -> list[Keyword]:
+        """Those in use, then the rest. In each, the unreviewed come first, led by the companions."""
+        return sorted(
+            self.keywords, key=lambda k: (not k.used, k.verdict != "unreviewed", k.source != "companion")
+        )
+
     def review(
         self, *, accept: Iterable[str] = (), reject: Iterable[str] = (), reviewer: str = "user"
     ) -> Self:
@@ -81,6 +91,26 @@ class KeywordList:
         keywords |= {p: replace(keywords[p], verdict="rejected") for p in rejected}
         reviewers = (*self.reviewers, reviewer) if accepted or rejected else self.reviewers
         return replace(self, keywords=tuple(keywords.values()), reviewers=tuple(dict.fromkeys(reviewers)))
+
+    def with_verdicts_of(self, earlier: "KeywordList") -> Self:
+        """Carry a review over to a list that was learned afresh.
+
+        Parameters
+        ----------
+        earlier : KeywordList
+            The list that was reviewed.
+
+        Returns
+        -------
+        KeywordList
+            A copy with every verdict of ``earlier``, and its reviewers. A judged phrase that this list lacks
+            is added, even a rejected one, so that it stays rejected if it is ever learned again.
+        """
+        keywords = {keyword.phrase: keyword for keyword in self.keywords}
+        for judged in (keyword for keyword in earlier.keywords if keyword.verdict != "unreviewed"):
+            keywords[judged.phrase] = replace(keywords.get(judged.phrase, judged), verdict=judged.verdict)
+        reviewers = tuple(dict.fromkeys((*self.reviewers, *earlier.reviewers)))
+        return replace(self, keywords=tuple(keywords.values()), reviewers=reviewers)
 
     def is_hedged(self, sentence: str) -> bool:
         """Whether the sentence holds a keyword that is in use."""

@@ -10,13 +10,16 @@ import numpy as np
 from evidenceqa.datasets.hedge_pool import fetch_pool, sentences_of
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
-from evidenceqa.reading.hedges.keywords import FILE_NAME, KeywordList
+from evidenceqa.reading.hedges.keywords import FILE_NAME, Keyword, KeywordList
 from evidenceqa.records import Record
 from evidenceqa.sources.files import read
 from evidenceqa.training.keywords.bootstrap import ROUNDS, SEEDS, TrainingSet, bootstrap
+from evidenceqa.training.keywords.companions import mark_companions
 from evidenceqa.training.keywords.maxent import admit_outside, fit_maxent
 from evidenceqa.training.keywords.ngrams import Ngrams
 from evidenceqa.training.keywords.selection import THRESHOLD, select_keywords
+
+_MOST_WEIGHINGS = 3
 
 
 def learn_keywords(
@@ -27,9 +30,30 @@ def learn_keywords(
     threshold: float = THRESHOLD,
     rounds: int = ROUNDS,
 ) -> KeywordList:
-    """Keywords for review, learned from records, abstracts' texts, or a file that ``read`` accepts.
+    """Keywords for review, learned from unlabelled abstracts.
 
-    A phrase of the outside ``dictionary`` joins them only where the classifier finds it reliable alone.
+    Parameters
+    ----------
+    abstracts : iterable of Record or str, or a path
+        Records, abstracts' texts, or a file or folder that ``read`` accepts. Give it a few thousand.
+    seeds : sequence of str
+        Sure hedges, each standing for all its endings.
+    dictionary : sequence of str
+        Outside phrases. One joins only where the classifier finds it reliable alone.
+    threshold : float
+        The share of a keyword's sentences that must be speculative, from 0.5 to under 1.
+    rounds : int
+        How many times the training set grows.
+
+    Returns
+    -------
+    KeywordList
+        Unreviewed. A word that only keeps company with hedges is listed, but is not in use.
+
+    Raises
+    ------
+    EvidenceError
+        If a setting is out of range, the file cannot be read, or too few sentences hold a seed.
     """
     if not 0.5 <= threshold < 1 or rounds < 0:
         raise EvidenceError("The threshold must be from 0.5 to under 1, and the rounds 0 or more.")
@@ -39,7 +63,16 @@ def learn_keywords(
         abstracts = read(abstracts)
     sentences = sentences_of(a if isinstance(a, Record) else Record(abstract=a) for a in abstracts)
     training = bootstrap(sentences, Ngrams(sentences), seeds=seeds, rounds=rounds)
-    return list_keywords(training, select_keywords(training, threshold), dictionary)
+    columns = select_keywords(training, threshold)
+    companions: dict[str, Keyword] = {}
+    # A companion takes its weight from the hedge beside it, so the rest are weighed again without it.
+    for _ in range(_MOST_WEIGHINGS):
+        columns = columns[[training.ngrams.phrase(column) not in companions for column in columns]]
+        learned = mark_companions(list_keywords(training, columns, dictionary), sentences, seeds).keywords
+        if not (found := {keyword.phrase: keyword for keyword in learned if keyword.source == "companion"}):
+            break
+        companions |= found
+    return KeywordList(tuple((companions | {keyword.phrase: keyword for keyword in learned}).values()))
 
 
 def list_keywords(training: TrainingSet, columns: np.ndarray, dictionary: Iterable[str]) -> KeywordList:

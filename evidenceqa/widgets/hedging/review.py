@@ -1,5 +1,6 @@
 """Learning, reviewing, trying and saving a list of hedge keywords."""
 
+import os
 from collections.abc import Iterable
 from math import ceil
 from pathlib import Path
@@ -13,6 +14,7 @@ from evidenceqa.records import Record
 from evidenceqa.sources.files import Upload, read
 from evidenceqa.sources.sample import load_sample
 from evidenceqa.views.look import fill
+from evidenceqa.widgets.hedging.store import KeywordFile
 from evidenceqa.widgets.panel import classed, column, note, on_enter, reveal, row
 from evidenceqa.widgets.research.frame import ResearchPanel, watch
 from evidenceqa.widgets.status import Progress, Status
@@ -24,15 +26,41 @@ _VERDICTS = {"Accept": "accepted", "Reject": "rejected"}
 
 
 class KeywordReview(ResearchPanel):
-    """A row for each keyword, to accept or reject. ``keywords`` is the list as it now stands.
+    """A row for each keyword, to accept or reject.
 
-    It opens on the shipped list unless given another. Each keyword's example comes from ``records``.
+    Parameters
+    ----------
+    keywords : KeywordList, optional
+        The list to start from, where ``file`` holds none yet. The default is the shipped one.
+    records : iterable of Record, optional
+        Where each keyword's example comes from. The default is the sample.
+    file : str or path-like, optional
+        The panel opens on the list in this file, and writes each change to it at once.
+
+    Attributes
+    ----------
+    keywords : KeywordList
+        The list as it now stands.
+
+    Raises
+    ------
+    EvidenceError
+        If ``file`` exists and is not a keyword list. It is left as it is.
     """
 
-    def __init__(self, keywords: KeywordList | None = None, records: Iterable[Record] | None = None) -> None:
+    def __init__(
+        self,
+        keywords: KeywordList | None = None,
+        records: Iterable[Record] | None = None,
+        *,
+        file: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if keywords is not None and not isinstance(keywords, KeywordList):
+            raise EvidenceError('keywords must be a KeywordList. Name a file with file="keywords.json".')
+        self._file = None if file is None else KeywordFile(file)
         self.keywords = keywords or load_keywords()
+        self.keywords = self._latest()
         self._take_examples(list(load_sample() if records is None else records))
-        self._verdicts: dict[str, str] = {}
         self.status, self.downloader = Status(), Downloader()
         self.path = ipywidgets.Text(
             description="A file or folder of your own abstracts", placeholder="pubmed.nbib"
@@ -73,10 +101,24 @@ class KeywordReview(ResearchPanel):
         self._show_list()
 
     def open_saved(self, uploads: list[Upload]) -> None:
-        """Review a list that was saved."""
+        """Review a list that was saved. The list that the panel's file held is kept under another name.
+
+        Parameters
+        ----------
+        uploads : list of Upload
+            The first is the list. If it is none, the panel says so and changes nothing.
+        """
         with self.status.reporting():
-            self.keywords, self._verdicts = KeywordList.from_json(bytes(uploads[0].data), uploads[0].name), {}
-            self._show_list()
+            self._replace(KeywordList.from_json(bytes(uploads[0].data), uploads[0].name))
+
+    def _latest(self) -> KeywordList:
+        return self._file.latest(self.keywords) if self._file else self.keywords
+
+    def _replace(self, keywords: KeywordList) -> None:
+        if self._file and (copy := self._file.write(keywords, copy_old=True)):
+            self.status.say(f"The list that was here is kept as {copy.name}.")
+        self.keywords = keywords
+        self._show_list()
 
     def _learn(self) -> None:
         if not (path := self.path.value.strip()):
@@ -93,14 +135,10 @@ class KeywordReview(ResearchPanel):
         self.status.run(work, lambda learned: self._take_learned(*learned), [self.learn_button])
 
     def _take_learned(self, keywords: KeywordList, records: list[Record]) -> None:
-        """Verdicts given in this panel carry over, so that learning again loses none."""
-        listed = {keyword.phrase for keyword in keywords.keywords}
-        self.keywords = keywords.review(
-            accept=[phrase for phrase, verdict in self._verdicts.items() if verdict == "accepted"],
-            reject=[p for p, verdict in self._verdicts.items() if verdict == "rejected" and p in listed],
-        )
+        """Learning again loses no verdict, unless the list is the shipped one, which she has not touched."""
+        earlier = self._latest()
         self._take_examples(records)
-        self._show_list()
+        self._replace(keywords if earlier == load_keywords() else keywords.with_verdicts_of(earlier))
 
     def _take_examples(self, records: list[Record]) -> None:
         self._sentences = sentences_of(records)
@@ -111,17 +149,21 @@ class KeywordReview(ResearchPanel):
         self._show_list()
 
     def _judge(self, phrase: str, verdict: str) -> None:
-        accepted = verdict == "accepted"
-        self.keywords = self.keywords.review(accept=[phrase] * accepted, reject=[phrase] * (not accepted))
-        self._verdicts[phrase] = verdict
+        keywords = self._latest()
+        listed = any(keyword.phrase == phrase for keyword in keywords.keywords)
+        # A row may outlive its phrase, where another panel has replaced the file's list.
+        if verdict == "accepted" or not listed:
+            keywords = keywords.review(accept=phrase)
+        self.keywords = keywords.review(reject=phrase) if verdict == "rejected" else keywords
         self._show_effect()
-
-    def _matching(self) -> list[Keyword]:
-        wanted = self.search.value.strip().lower()
-        return [k for k in self.keywords.keywords if not wanted or Keyword(wanted).phrase in k.phrase]
+        if self._file:
+            self._file.write(self.keywords)
 
     def _show_list(self) -> None:
-        pages = max(1, ceil(len(self._matching()) / _PAGE))
+        wanted = self.search.value.strip() and Keyword(self.search.value).phrase
+        # The order holds until the next search, so that no verdict moves a row to a page already seen.
+        self._listed = [keyword for keyword in self.keywords.review_order if wanted in keyword.phrase]
+        pages = max(1, ceil(len(self._listed) / _PAGE))
         self.page.options = {f"{number + 1} of {pages}": number for number in range(pages)}
         self.page.value = 0
         reveal(self.page, pages > 1)
@@ -129,7 +171,8 @@ class KeywordReview(ResearchPanel):
         self._show_effect()
 
     def _show_rows(self) -> None:
-        shown = self._matching()[(self.page.value or 0) * _PAGE :][:_PAGE]
+        now = {keyword.phrase: keyword for keyword in self.keywords.keywords}
+        shown = [now.get(k.phrase, k) for k in self._listed[(self.page.value or 0) * _PAGE :][:_PAGE]]
         self.rows.children = list(map(self._row, shown)) or [
             note("No keyword matches. “Add” puts it in the list.")
         ]
@@ -152,7 +195,7 @@ class KeywordReview(ResearchPanel):
     def _show_effect(self) -> None:
         text = self.sentence.value
         self.summary.value = fill(
-            _FOLDER / "list.html", keywords=self.keywords, paraphrases=self._paraphrases
+            _FOLDER / "list.html", keywords=self.keywords, paraphrases=self._paraphrases, file=self._file
         )
         readings = {"This list": self.keywords.find_cues(text), "Default detector": find_cues(text)}
         self.trial.value = fill(_FOLDER / "trial.html", text=text, readings=readings)

@@ -1,6 +1,6 @@
 """A question's hedged and factual evidence, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +18,28 @@ _TEMPLATE = Path(__file__).with_name("sides.html")
 
 
 class SideBySide(ResearchPanel):
-    """Asks a question of any source that ``ask`` takes, or of the sample. ``answer`` is the last one."""
+    """A question's hedged and factual quotes in two columns.
 
-    def __init__(self, source: Any = None, questions: Sequence[str] = ()) -> None:
+    Parameters
+    ----------
+    source : optional
+        Any source that ``ask`` takes. The default is the sample.
+    questions : str or iterable of str, optional
+        One question, or several to choose from. The first is asked at once.
+
+    Attributes
+    ----------
+    questions : list of str
+        The questions on offer.
+    answer : Answer or None
+        The last answer.
+    """
+
+    def __init__(self, source: Any = None, questions: str | Iterable[str] = ()) -> None:
         self._source = load_sample() if source is None else source
-        questions = questions or getattr(self._source, "questions", ())
+        given = [questions] if isinstance(questions, str) else list(questions)
+        questions = [*filter(None, given)] or list(getattr(self._source, "questions", ()))
+        self.questions = questions
         self.answer: Answer | None = None
         self.question = ipywidgets.Text(questions[0] if questions else "", description="Question")
         self.examples = ipywidgets.Dropdown(options=questions, description="Examples")
@@ -34,7 +51,7 @@ class SideBySide(ResearchPanel):
             150, 50, 600, 50, description="Words a side", continuous_update=False
         )
         self.status, self.page = Status(), ipywidgets.HTML()
-        reveal(self.examples, questions)
+        reveal(self.examples, len(questions) > 1)
         super().__init__(
             row(classed(self.question, "eq-grow"), self.button),
             row(classed(self.examples, "eq-grow"), self.method, self.words),
