@@ -18,7 +18,7 @@ from evidenceqa.selection.summary import summarize
 from evidenceqa.views.figures import MUTED, plot_style, show
 
 RATIOS = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
-_PARAPHRASES = "From model-written paraphrases, for demonstration: these are not the authors' words."
+PARAPHRASES = "From model-written paraphrases, for demonstration: these are not the authors' words."
 _GROUPS = {
     "polarity": ("positive", "negative", "neutral", "unclear", "no outcome"),
     "section": ("background", "methods", "results", "conclusions", "other", "no heading"),
@@ -116,4 +116,4 @@ def _group(grouping: str, sentence: Sentence) -> str:
 
 
 def _note(sentences: Sequence[Sentence]) -> str:
-    return _PARAPHRASES if any(sentence.record.paraphrase for sentence in sentences) else ""
+    return PARAPHRASES if any(sentence.record.paraphrase for sentence in sentences) else ""
