@@ -1,8 +1,14 @@
 """Loading ONNX graphs and tokenizers. Nothing else in the package loads ONNX Runtime for a question."""
 
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+from evidenceqa.locations import MODELS
+
+_FOR_A_QUESTION = ("reader/encode.onnx", "reader/link.onnx", "reader/judge.onnx", "retrieval/encoder.onnx")
 
 
 def forbid_telemetry() -> None:
@@ -13,8 +19,26 @@ def forbid_telemetry() -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
+def start_loading() -> None:
+    """Begin to load a question's graphs on another core, while this one imports and reads its tables."""
+    for path in (MODELS / name for name in _FOR_A_QUESTION):
+        _session(path)
+
+
 def open_graph(path: Path) -> Any:
     """A session that runs on the calling thread. Threads may share it."""
+    return _session(path).result() if path.is_relative_to(MODELS) else _load(path)
+
+
+@cache
+def _session(path: Path) -> Future[Any]:
+    loader = ThreadPoolExecutor(1)
+    loading = loader.submit(_load, path)
+    loader.shutdown(wait=False)
+    return loading
+
+
+def _load(path: Path) -> Any:
     forbid_telemetry()
     import onnxruntime
 

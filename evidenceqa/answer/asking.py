@@ -1,18 +1,24 @@
 """Asking a question: search, screen, read and compose."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from evidenceqa import __version__
 from evidenceqa.answer.gathering import Progress, gather
 from evidenceqa.answer.model import Answer, check_limit
 from evidenceqa.answer.settings import Settings, Wording, design_names, length
+from evidenceqa.inference import start_loading
+from evidenceqa.locations import MODELS
 from evidenceqa.question import Kind, Question, read_question
+from evidenceqa.reading import stored
 from evidenceqa.reading.analysis import Store, check_method, read_studies
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.screening.choosing import guess_design
 from evidenceqa.screening.queueing import queue_records
+from evidenceqa.selection.scoring import model_digest
 
 _FIRST_STUDIES = 12
 KEPT_UNREAD = 200
@@ -55,6 +61,7 @@ def ask(
     >>> [quote.label for quote in ask("Does zorblax help migraine?", trial).sentences]
     ['Better than placebo']
     """
+    start_loading()
     asked = read_question(
         question,
         treatment=treatment,
@@ -97,11 +104,23 @@ def ask(
         search=replace(search, read=len(left_out), unread=unread, other_years=other_years),
         method=method,
         settings=settings,
+        signature=signature_of(method),
         screened_out=tuple(left_out),
         unread=tuple(wanted),
     )
     answer = _read(answer, limit, gathered.libraries, progress, preview)
     return replace(answer, unread=answer.unread[:KEPT_UNREAD])
+
+
+def signature_of(method: str) -> str:
+    """Such as "method:default|reader:1a2b3c4d5e|models:6f7a8b9c+0d1e2f3a|version:0.2.0"."""
+    small = b"".join(
+        (MODELS / name).read_bytes() for name in ("bearing.json", "outcomes.json.gz", "outcomes.npz")
+    )
+    models = f"{model_digest(method)}+{hashlib.sha256(small).hexdigest()[:8]}"
+    return (
+        f"method:{method}|reader:{stored.signature().partition('+')[2]}|models:{models}|version:{__version__}"
+    )
 
 
 def _read(

@@ -58,7 +58,8 @@ class Answer:
     ``studies`` holds every study that passed screening, best first, with all its sentences. ``cards`` and
     ``sentences`` are what the length, the filters and the user's edits leave of them. ``unread`` holds the
     most promising of the matching records that were not read, and ``sizes`` the key and size of each
-    study that was read and screened out. ``news`` is what the last ``update`` found.
+    study that was read and screened out. ``news`` is what the last ``update`` found. ``signature`` names
+    the method, the models and the version that read it.
     """
 
     question: Question
@@ -71,6 +72,7 @@ class Answer:
     unread: tuple[Record, ...] = ()
     sizes: tuple[tuple[str, int], ...] = ()
     news: News | None = None
+    signature: str = ""
 
     about = ABOUT
 

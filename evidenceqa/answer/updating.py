@@ -6,7 +6,7 @@ from typing import Any
 
 from evidenceqa.answer import origins
 from evidenceqa.answer.admitting import Progress, bring_back
-from evidenceqa.answer.asking import KEPT_UNREAD, ask
+from evidenceqa.answer.asking import KEPT_UNREAD, ask, signature_of
 from evidenceqa.answer.card import Card, record_key
 from evidenceqa.answer.correcting import with_corrections_of
 from evidenceqa.answer.gathering import SAMPLE, Gathered, gather
@@ -123,7 +123,7 @@ def update(
     new, _ = with_edits_of(answer, new)
     noted = (now for then, now in zip(old, held, strict=True) if _notes(now) > _notes(then))
     news = replace(_news(new, known, retracted, before.date), noted=tuple(noted), unread=len(waiting[limit:]))
-    return replace(new, news=news)
+    return replace(new, news=news, signature=signature_of(answer.method))
 
 
 def own_source(answer: Answer) -> list[Any]:

@@ -1,5 +1,6 @@
 """``evidenceqa ask``: a question, answered in the terminal."""
 
+import gc
 import os
 import shutil
 import sys
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.inference import start_loading
 
 if TYPE_CHECKING:
     from evidenceqa.views.page import Page
@@ -86,6 +88,9 @@ def ask(
     if out:
         _check_destination(out, paths)
 
+    start_loading()
+    # The process is short, and makes few cycles: looking for them would cost a tenth of its time.
+    gc.set_threshold(100_000)
     from evidenceqa.answer import asking
     from evidenceqa.sources.sample import load_sample
     from evidenceqa.views.page import Page

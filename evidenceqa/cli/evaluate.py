@@ -45,6 +45,7 @@ def evaluate(context: click.Context, topics: str, out: Path) -> None:
 @click.option(
     "--unit", type=click.Choice(["sentences", "words"]), default="sentences", help="What a ratio counts."
 )
+@click.option("--rouge", type=click.Choice(["fast", "rouge-score"]), default="fast", help="Whose ROUGE.")
 @click.option(
     "--against", help="The system that the others are tested against.  [default: paper, or the first]"
 )
@@ -54,6 +55,7 @@ def systems(
     topics: str,
     ratios: tuple[float, ...],
     unit: str,
+    rouge: str,
     against: str | None,
     out: Path | None,
 ) -> None:
@@ -61,7 +63,9 @@ def systems(
     from evidenceqa import evaluation
 
     names = names or _USUAL_SYSTEMS
-    result = evaluation.evaluate(names, topics, ratios, unit="words" if unit == "words" else "sentences")
+    result = evaluation.evaluate(
+        names, topics, ratios, unit="words" if unit == "words" else "sentences", rouge=rouge
+    )
     parts: dict[str, Table | CurveDisplay] = {
         "means": result.table(),
         "rouge-extract": result.rouge_table("extract"),

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from evidenceqa.evaluation.rouge import VARIANTS, Reference, overlap_score
+from evidenceqa.evaluation.rouge import SCORERS, VARIANTS, overlap_score
 from evidenceqa.evaluation.system_files import Output
 from evidenceqa.evaluation.systems import System
 from evidenceqa.selection.budget import choose_by_ratio, choose_by_words
@@ -43,14 +43,14 @@ class Run:
 class Judge:
     """A topic's references, prepared once for every system."""
 
-    def __init__(self, topic: Topic) -> None:
+    def __init__(self, topic: Topic, rouge: str = "fast") -> None:
         self.topic = topic
         self._texts = [sentence.text for sentence in topic.sentences]
         self._lengths = [len(text.split()) for text in self._texts]
         self.extract = np.array([sentence.in_extract for sentence in topic.sentences])
         texts = ["\n".join(sentence.text for sentence in topic.extract), topic.summary]
         self._references = {
-            name: Reference(text) for name, text in zip(REFERENCES, texts, strict=True) if text
+            name: SCORERS[rouge](text) for name, text in zip(REFERENCES, texts, strict=True) if text
         }
 
     def choose(self, output: Output, ratio: float, unit: Unit) -> Choice:

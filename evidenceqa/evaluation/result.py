@@ -38,6 +38,7 @@ class Result:
     topics: tuple[Topic, ...]
     ratios: tuple[float, ...]
     unit: Unit = "sentences"
+    rouge: str = "fast"
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -50,9 +51,10 @@ class Result:
     @cached_property
     def signature(self) -> str:
         """The data, settings, seed, models and version behind these numbers."""
+        models = "+".join(map(model_digest, ("paper", "default", "findings")))
         return (
-            f"{topics_signature(self.topics)}|unit:{self.unit}|rouge:porter-stemmed|bootstrap:{RESAMPLES}"
-            f"|seed:{SEED}|models:{model_digest('paper')}+{model_digest('default')}|version:{__version__}"
+            f"{topics_signature(self.topics)}|unit:{self.unit}|rouge:porter-stemmed|scorer:{self.rouge}"
+            f"|bootstrap:{RESAMPLES}|seed:{SEED}|models:{models}|version:{__version__}"
         )
 
     @cached_property

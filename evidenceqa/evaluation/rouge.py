@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 VARIANTS = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-Lsum")
 
+_PACKAGE_NAMES = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 _TOKEN = re.compile(r"[a-z0-9]+")
 
 Tokens = tuple[str, ...]
@@ -81,6 +82,22 @@ class Reference:
                 covered = covered << sentence.size | sentence.subsequence(line)
             self._covered[line] = covered
         return self._covered[line]
+
+
+class PackageReference:
+    """A reference that is scored by the rouge-score package itself, for a paper that must cite it."""
+
+    def __init__(self, text: str) -> None:
+        from rouge_score.rouge_scorer import RougeScorer
+
+        self._text, self._scorer = text, RougeScorer(list(_PACKAGE_NAMES), use_stemmer=True)
+
+    def score(self, candidate: str) -> dict[str, Score]:
+        scores = self._scorer.score(self._text, candidate)
+        return {variant: Score(*scores[name]) for variant, name in zip(VARIANTS, _PACKAGE_NAMES, strict=True)}
+
+
+SCORERS: dict[str, type[Reference | PackageReference]] = {"fast": Reference, "rouge-score": PackageReference}
 
 
 class _Line:

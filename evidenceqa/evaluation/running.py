@@ -10,6 +10,7 @@ from evidenceqa.datasets.inquiries import fetch_topics
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.measures import Judge, Unit, run_system
 from evidenceqa.evaluation.result import Result
+from evidenceqa.evaluation.rouge import SCORERS
 from evidenceqa.evaluation.systems import System, SystemLike, make_system
 from evidenceqa.evaluation.topic_files import read_topics
 from evidenceqa.selection.budget import check_length
@@ -25,6 +26,7 @@ def evaluate(
     ratios: Iterable[float] | float = (0.1, 0.2, 0.3, 0.4),
     *,
     unit: Unit = "sentences",
+    rouge: str = "fast",
 ) -> Result:
     """Summarise each topic with each system, and measure the summaries against the expert's.
 
@@ -32,6 +34,7 @@ def evaluate(
     that returns a score for each sentence, the chosen sentences, or free text. A function with a ``ratio``
     parameter is called once for each ratio. ``topics`` are Topics, a file of them, or "sample", "train" or
     "test". With ``unit="words"`` a ratio is a share of the words, so long sentences gain nothing.
+    ``rouge="rouge-score"`` takes ROUGE from that package, which gives the same values more slowly.
 
     >>> def longest(question, sentences):
     ...     return [len(sentence.text) for sentence in sentences]
@@ -41,11 +44,13 @@ def evaluate(
     """
     if unit not in ("sentences", "words"):
         raise EvidenceError(f'The unit must be "sentences" or "words", not {unit!r}.')
+    if rouge not in SCORERS:
+        raise EvidenceError(f'ROUGE comes from "fast" or "rouge-score", not from {rouge!r}.')
     cuts, chosen = _ratios(ratios), find_topics(topics)
     made = {name: make_system(name, system, chosen) for name, system in _named(systems).items()}
-    judges = [Judge(topic) for topic in chosen]
+    judges = [Judge(topic, rouge) for topic in chosen]
     runs = {name: run_system(system, judges, cuts, unit) for name, system in made.items()}
-    return Result(runs, chosen, cuts, unit)
+    return Result(runs, chosen, cuts, unit, rouge)
 
 
 def find_topics(topics: TopicsLike) -> tuple[Topic, ...]:

@@ -105,6 +105,8 @@ def read_studies(
         shipped_network()  # loaded here, or every thread would load it
     threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
     try:
+        # The shortest go last, so that no core waits long for another at the end.
+        unread[-_MOST_THREADS * 3 :] = sorted(unread[-_MOST_THREADS * 3 :], key=lambda r: -len(r.abstract))
         due = {record: threads.submit(reading_of, record.title, record.abstract) for record in unread}
         studies: list[Study] = []
         for record in records:

@@ -1,20 +1,22 @@
 """Telling which wordings name one outcome, and how much an outcome matters to a patient."""
 
+import gzip
+import json
 import re
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from evidenceqa import terms
-from evidenceqa.locations import word_list
+from evidenceqa.locations import MODELS, word_list
 from evidenceqa.patterns import Patterns
 from evidenceqa.reading.wordmodel import load_word_model, word_terms
-from evidenceqa.terms.words import WORD, name_key, term_list
+from evidenceqa.terms.words import WORD, name_key
 from evidenceqa.text.stems import stem
 
 Importance = Literal["major", "felt", "surrogate", "unnamed"]
 # By their letters in data/labels/DETAILS.md.
 IMPORTANCES: dict[str, Importance] = {"D": "major", "P": "felt", "S": "surrogate", "G": "unnamed"}
-MODEL_FILE = "outcomes.npz"
+MODEL_FILE, TABLE_FILE = "outcomes.npz", "outcomes.json.gz"
 DEATH, PRIMARY, OVERALL = "death from any cause", "primary outcome", "overall effect"
 
 _PATTERNS = Patterns("common", ignore_case=True)
@@ -45,9 +47,9 @@ def name_outcome(words: str) -> OutcomeName:
     False
     """
     timeless = _PATTERNS.time_of_outcome.sub("", words).strip(" ,") or words
-    key = _key(timeless)
+    key = outcome_key(timeless)
     if known := _table().get(name_key(timeless)) or _table().get(key):
-        return known
+        return OutcomeName(known[0], known[0], known[1], listed=True)
     scores = load_word_model(MODEL_FILE).score(outcome_terms(timeless))
     return OutcomeName(timeless, key, list(IMPORTANCES.values())[scores.argmax()])
 
@@ -71,28 +73,14 @@ def outcome_terms(words: str) -> list[str]:
     return [*word_terms(key), *endings, *kinds, f"LAST {key.rpartition(' ')[2]}"]
 
 
-def listed_outcomes() -> list[tuple[str, list[str]]]:
-    """Each letter with its outcome's usual name and other wordings."""
-    lines = (line.partition(" ") for line in term_list("outcomes"))
-    return [(letter, re.split("[:;] ", names)) for letter, _, names in lines]
-
-
-def _key(words: str) -> str:
+def outcome_key(words: str) -> str:
+    """The words that tell one outcome from another, in no order."""
     listed = WORD.findall(re.sub("[,/]", " or ", re.sub(r"(?i)\b(re|non|pre|post)-", r"\1", words)))
     stems = [_SWAPS.get(each, each) for each in (stem(terms.fold(word)) for word in listed)]
     return "+".join(sorted({each for each in stems if each not in _IDLE} or stems))
 
 
 @cache
-def _table() -> dict[str, OutcomeName]:
-    """Each outcome under its very wordings, and under the keys that no other outcome has."""
-    exact: dict[str, OutcomeName] = {}
-    loose: dict[str, set[OutcomeName]] = {}
-    for letter, wordings in listed_outcomes():
-        outcome = OutcomeName(wordings[0], wordings[0], IMPORTANCES[letter], listed=True)
-        for wording in wordings:
-            exact[name_key(wording)] = outcome
-            # One word left of several, as of "patient-reported outcomes", names nothing.
-            if "+" in (key := _key(wording)) or len(WORD.findall(wording)) == 1:
-                loose.setdefault(key, set()).add(outcome)
-    return {key: outcomes.pop() for key, outcomes in loose.items() if len(outcomes) == 1} | exact
+def _table() -> dict[str, list[Any]]:
+    """training/outcomes.py builds it from data/terms/outcomes.txt."""
+    return json.loads(gzip.decompress((MODELS / TABLE_FILE).read_bytes()))

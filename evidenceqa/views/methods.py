@@ -22,6 +22,7 @@ def describe_methods(answer: Answer) -> str:
         page.filters,
         _edits(answer),
         "Labels can be wrong. Full texts were not read, risk of bias was not assessed and nothing pooled.",
+        f"Signature: {answer.signature}." * bool(answer.signature),
     ]
     return " ".join(filter(None, sentences))
 

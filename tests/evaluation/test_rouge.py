@@ -33,3 +33,10 @@ def test_a_prepared_reference_gives_rouge_scores_values_for_one_summary_after_an
 def test_reordered_sentences_cost_rouge_l_but_not_its_summary_level():
     scores = rouge("pain fell\nsleep rose", "sleep rose\npain fell")
     assert (scores["ROUGE-L"].f, scores["ROUGE-Lsum"].f) == (0.5, 1.0)
+
+
+def test_the_package_itself_can_be_chosen_and_agrees():
+    fast, package = (eq.evaluate("lead", "sample", 0.2, rouge=name) for name in ("fast", "rouge-score"))
+    columns = [name for name in fast.scores if name.startswith("ROUGE")]
+    assert package.scores[columns].to_numpy() == pytest.approx(fast.scores[columns].to_numpy())
+    assert "scorer:rouge-score" in package.signature

@@ -22,13 +22,13 @@ _FILLER = frozenset([*word_list("function-words"), *" ".join(word_list("report-f
 
 def closeness(question: str, records: Sequence[Record]) -> np.ndarray:
     """The cosine between the question and each record's title and opening."""
-    asked = _asked(question)
+    asked = _embed(question[:_OPENING], _QUESTION_TOKENS)
     return np.array([_embed(_subject(record), _RECORD_TOKENS) @ asked for record in records])
 
 
 def similarity(asked: str, phrase: str) -> float:
     """The cosine between a question, or a part of it, and a short text, each as it is written."""
-    return float(_asked(asked) @ _phrase(phrase[:_OPENING]))
+    return float(_embed(asked[:_OPENING], _QUESTION_TOKENS) @ _embed(phrase[:_OPENING], _TITLE_TOKENS))
 
 
 def _subject(record: Record) -> str:
@@ -36,16 +36,7 @@ def _subject(record: Record) -> str:
     return " ".join(word for word in dict.fromkeys(words) if word not in _FILLER)
 
 
-@lru_cache(maxsize=512)
-def _phrase(text: str) -> np.ndarray:
-    return _embed(text, _TITLE_TOKENS)
-
-
-@lru_cache(maxsize=8)
-def _asked(question: str) -> np.ndarray:
-    return _embed(question[:_OPENING], _QUESTION_TOKENS)
-
-
+@lru_cache(maxsize=4096)
 def _embed(text: str, most_tokens: int) -> np.ndarray:
     # One text at a time: the encoder quantises by batch, so a text's vector would depend on its company.
     session, tokenizer = _encoder()
