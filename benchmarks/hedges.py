@@ -1,7 +1,6 @@
 """The hedge detector beside medspaCy and an n-gram classifier. Run: python benchmarks/hedges.py
 
-The linear detector and the classifier train on BioScope's abstracts and the clinical training split alone.
-The reader trained on the articles too, so a system that asks it has no figure for them.
+The detector and the classifier train on BioScope's abstracts and the clinical training split alone.
 Speed is the best of three runs over the clinical test sentences, on one core, with loading left out.
 """
 
@@ -14,14 +13,13 @@ from sklearn.pipeline import make_pipeline
 
 from evidenceqa.datasets.abstracts import fetch_abstracts
 from evidenceqa.datasets.bioscope import fetch_bioscope
-from evidenceqa.reading.hedges import load_keywords, referral
+from evidenceqa.reading.hedges import load_keywords
 from evidenceqa.training.hedges import fetch_flagged, fit_detector
 
 
 def per_second(judge, texts):
     times = []
     for _ in range(3):
-        referral._reader_log_odds.cache_clear()
         start = time.process_time()
         judge(texts)
         times.append(time.process_time() - start)
@@ -54,14 +52,9 @@ def main():
         CountVectorizer(ngram_range=(1, 3), binary=True, min_df=2),
         LogisticRegression(l1_ratio=1, solver="liblinear", random_state=0),
     ).fit(*zip(*flagged, *((sentence.text, sentence.hedged) for sentence in marked), strict=True))
-    default = referral.referring(detector)
-    with_reader = {
-        "default, hedged or not": lambda texts: [default.is_hedged(text) for text in texts],
-        "default, cues and scopes": lambda texts: [bool(default.find_cues(t, 0, len(t))) for t in texts],
-    }
     systems = {
-        **with_reader,
-        "linear detector": lambda texts: [detector.is_hedged(text) for text in texts],
+        "default, hedged or not": lambda texts: [detector.is_hedged(text) for text in texts],
+        "default, cues and scopes": lambda texts: [bool(detector.find_cues(t, 0, len(t))) for t in texts],
         "keyword list": lambda texts: [keywords.is_hedged(text) for text in texts],
         "scikit-learn L1 maxent": peer.predict,
         **medspacy_context(),
@@ -73,7 +66,7 @@ def main():
         speed = per_second(judge, [text for text, _ in clinical])
         scores = [
             f"{f1_score([flag for _, flag in own], judge([text for text, _ in own])):13.3f}"
-            for own in ([clinical] if name in with_reader else [clinical, articles])
+            for own in (clinical, articles)
         ]
         print(f"{name:26}{speed:12,.0f}{''.join(scores)}")
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evidenceqa as eq
-from evidenceqa.reading.hedges import find_cues, find_keyword_cues, referral
-from evidenceqa.reading.hedges.detector import Detector, load_detector
+from evidenceqa.reading.hedges import find_cues, find_keyword_cues
+from evidenceqa.reading.hedges.detector import load_detector
 
 WORDS = "zinc may suggest that or not could be likely , . ( ) whether pain possible appears to".split()  # noqa: SIM905
 
@@ -65,25 +65,11 @@ def test_a_cue_lies_within_its_scope_and_its_scope_within_the_sentence(sentence)
     assert eq.is_hedged(sentence) == bool(find_cues(sentence))
 
 
-@pytest.mark.parametrize(
-    ("margin", "opinion", "cues"),
-    [(-1, 3, ["may"]), (1, -3, []), (1, -0.5, ["may"]), (-5, 9, []), (5, -9, ["may"])],
-)
-def test_the_reader_is_heard_only_where_the_detector_is_unsure(monkeypatch, margin, opinion, cues):
-    monkeypatch.setattr(referral, "_reader_log_odds", lambda sentence: opinion)
-    weights = {"may": margin, "or": -9}
-    detector = referral.referring(Detector(weights, {"firm": {}, "disputed": {}}, {}, {}, {}))
-    text = "Zinc or honey may help."
-    assert [cue.text for cue in detector.find_cues(text, 0, len(text))] == cues
-    assert detector.is_hedged(text) == bool(cues)
-
-
-def test_a_sentence_has_one_verdict_alone_and_in_its_abstract_even_when_the_reader_decides():
+def test_a_sentence_has_one_verdict_alone_and_in_its_abstract():
     doubtful = "Tea has potential uses. Rest could be tried. Ice is a possible cause. Heat can possibly burn."
     sentences = [s for own in eq.analyze([*eq.load_sample(), doubtful, " ".join(WORDS)]) for s in own]
-    referral._reader_log_odds.cache_clear()
     assert eq.is_hedged([s.text for s in sentences]) == [bool(s.cues) for s in sentences]
-    assert 0 < referral._reader_log_odds.cache_info().misses < len(sentences) / 10
+    assert 0 < sum(bool(s.cues) for s in sentences) < len(sentences) / 2
 
 
 def test_indicate_that_hedges_in_biology_as_bioscope_has_it_and_not_in_a_trial():

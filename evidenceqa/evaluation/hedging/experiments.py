@@ -23,7 +23,6 @@ from evidenceqa.reading.hedges.candidates import Candidate
 from evidenceqa.reading.hedges.detector import Detector, load_detector
 from evidenceqa.reading.hedges.keywords import load_keywords
 from evidenceqa.reading.hedges.phrases import tokenize
-from evidenceqa.reading.hedges.referral import default_detector
 from evidenceqa.reading.hedges.scopes import Reach, punctuation_scopes
 from evidenceqa.training.hedges import fetch_flagged, fit_detector
 from evidenceqa.training.keywords.bootstrap import bootstrap, holds_substring
@@ -78,15 +77,15 @@ def _baselines() -> dict[str, Callable[[str], bool]]:
 
 def _detector_rows(unseen: Detector) -> list[Row]:
     papers = fetch_bioscope(*PARTS)
-    clinical = {"Default": default_detector().is_hedged, "Linear": load_detector().is_hedged, **_baselines()}
+    clinical = {"Default": load_detector().is_hedged, **_baselines()}
     judged = {("Clinical test", name): detection.judge_clinical(judge) for name, judge in clinical.items()}
-    for name, judge in {"Linear, trained on none": unseen.is_hedged, **_baselines()}.items():
+    for name, judge in {"Default, trained on none": unseen.is_hedged, **_baselines()}.items():
         judged["Nine articles", name] = detection.judge_marked(papers, judge)
-    judged["Nine articles", "Linear, trained on the other eight"] = detection.judge_each_unseen(
+    judged["Nine articles", "Default, trained on the other eight"] = detection.judge_each_unseen(
         papers, fetch_bioscope("abstracts"), fetch_flagged()
     )
     for part, name in PARTS.items():
-        judged[name, "Linear, trained on none"] = detection.judge_marked(
+        judged[name, "Default, trained on none"] = detection.judge_marked(
             fetch_bioscope(part), unseen.is_hedged
         )
     return [
@@ -113,7 +112,7 @@ def _mention_rows(unseen: Detector) -> list[Row]:
     sets = {
         "Nine articles": (
             fetch_bioscope(*PARTS),
-            {"Linear, trained on none": unseen.is_hedged, **_baselines()},
+            {"Default, trained on none": unseen.is_hedged, **_baselines()},
         ),
         "Abstracts": (fetch_bioscope("abstracts"), _baselines()),
     }
@@ -128,7 +127,7 @@ def _curves(stages: Sequence[Stage], unseen: Detector) -> dict[str, dict[str, li
     def margin(sentence: str) -> float:
         return max((own for _, own in unseen.margins(tokenize(sentence))), default=-1000.0)
 
-    scorers = {"Linear detector": margin} | {s.name: s.score for s in stages if s.name in _PLOTTED}
+    scorers = {"Default detector": margin} | {s.name: s.score for s in stages if s.name in _PLOTTED}
     curves: dict[str, dict[str, list[list[float]]]] = {}
     for part, articles in PARTS.items():
         sentences = fetch_bioscope(part)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import overload
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.reading.hedges.detector import load_detector
 from evidenceqa.reading.hedges.keywords import Keyword, KeywordList, load_keywords
-from evidenceqa.reading.hedges.referral import default_detector
 from evidenceqa.reading.sentence import Cue
 
 __all__ = ["Keyword", "KeywordList", "find_cues", "find_keyword_cues", "is_hedged", "load_keywords"]
@@ -32,7 +32,7 @@ def find_cues(text: str, start: int = 0, end: int | None = None) -> tuple[Cue, .
     >>> [(cue.text, text[cue.scope_start : cue.scope_end]) for cue in find_cues(text)]
     [('may', 'may shorten colds')]
     """
-    return default_detector().find_cues(text, start, len(text) if end is None else end)
+    return load_detector().find_cues(text, start, len(text) if end is None else end)
 
 
 def find_keyword_cues(text: str, start: int = 0, end: int | None = None) -> tuple[Cue, ...]:
@@ -73,7 +73,7 @@ def is_hedged(sentences: Iterable[str], *, keywords: KeywordList | None = None) 
         raise EvidenceError(
             "keywords must be a KeywordList: use load_keywords(path) or KeywordList().review(accept=phrases)."
         )
-    judge = (keywords or default_detector()).is_hedged
+    judge = (keywords or load_detector()).is_hedged
     if isinstance(sentences, str):
         return judge(sentences)
     texts = list(sentences) if isinstance(sentences, Iterable) else [sentences]

@@ -1,4 +1,4 @@
-"""The linear detector: a lookup of candidate cues, and linear models of their context and their scope."""
+"""The default detector: a lookup of candidate cues, and linear models of their context and their scope."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -62,7 +62,7 @@ class Detector:
         bool
             Whether it holds a cue.
         """
-        return bool(self._cues(sentence, tokenize(sentence)))
+        return bool(self._cues(tokenize(sentence)))
 
     def find_cues(self, text: str, start: int, end: int) -> tuple[Cue, ...]:
         """Find a sentence's cues and their scopes.
@@ -80,7 +80,7 @@ class Detector:
             In order, with offsets into ``text``.
         """
         words = tokenize(text[start:end])
-        cues = self._cues(text[start:end], words)
+        cues = self._cues(words)
         if not cues:
             return ()
         spans = token_spans(text, start, end)
@@ -126,7 +126,7 @@ class Detector:
             for cue in cues
         ]
 
-    def _cues(self, sentence: str, words: Sequence[str]) -> list[Candidate]:
+    def _cues(self, words: Sequence[str]) -> list[Candidate]:
         return [candidate for candidate, margin in self.margins(words) if margin > 0]
 
 
