@@ -14,7 +14,7 @@ _LEAST_SHARE = 0.25
 
 
 def mark_companions(keywords: KeywordList, sentences: Sequence[str], seeds: Sequence[str]) -> KeywordList:
-    """Hold back the learned keywords that the linear detector seldom takes for a cue.
+    """Hold back the learned keywords that the default detector seldom takes for a cue.
 
     In a few thousand abstracts on one subject, the speculative class drifts towards that subject's words.
     This check is no part of Szarvas's method, and the experiments leave it out.
