@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 from evidenceqa.datasets.abstracts import fetch_cohen
-from evidenceqa.datasets.tables import read_label_lines
+from evidenceqa.datasets.mirror import read_label_lines
 
 # It answers each line of JSON with the seconds that it took, and its peak memory in MB.
 WORKER = """

@@ -13,11 +13,11 @@ from pathlib import Path
 
 import evidenceqa as eq
 from evidenceqa.datasets.abstracts import fetch_cohen
-from evidenceqa.datasets.tables import read_label_lines, read_labels
-from evidenceqa.evaluation.answers import count_answer
+from evidenceqa.datasets.mirror import read_label_lines, read_labels
+from evidenceqa.display import text
+from evidenceqa.display.page import Page
+from evidenceqa.evaluation.findings import count_answer
 from evidenceqa.records import Record
-from evidenceqa.views import text
-from evidenceqa.views.page import Page
 
 PHRASINGS = (
     "Is {treatment} effective for {condition}?",

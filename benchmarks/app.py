@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 import evidenceqa as eq
 from evidenceqa.datasets.abstracts import fetch_cohen
-from evidenceqa.exports import export
+from evidenceqa.display.formats import export
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from workbench_server import Server, launch_chromium, new_page

@@ -11,7 +11,7 @@ import evidenceqa as eq
 from evidenceqa.datasets.findings import fetch_details, fetch_findings
 from evidenceqa.evaluation.findings import count_details, score_findings
 from evidenceqa.reading.analysis import reading_of
-from evidenceqa.text.counts import count_at
+from evidenceqa.text.numbers import count_at
 
 COARSE = {
     "rct": ["randomised trial"],

@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 
 from evidenceqa.datasets.abstracts import fetch_abstracts
-from evidenceqa.datasets.bioscope import fetch_bioscope
+from evidenceqa.datasets.hedging import fetch_bioscope
 from evidenceqa.reading.hedges import load_keywords
 from evidenceqa.training.hedges import fetch_flagged, fit_detector
 

@@ -25,7 +25,7 @@ from joblib.externals.loky import get_reusable_executor
 
 import evidenceqa as eq
 from evidenceqa.datasets.inquiries import fetch_topics
-from evidenceqa.datasets.wheels import fetch_wheel_file
+from evidenceqa.datasets.mirror import fetch_wheel_file
 from evidenceqa.locations import word_list
 
 FILES = ("data/pubmed20n0014.xml.gz", "data/pubmed21n1298.xml.gz")

@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 import evidenceqa as eq
-from evidenceqa.datasets.abstracts import fetch_abstracts
-from evidenceqa.datasets.alignment import pair_sentences
+from evidenceqa.datasets.abstracts import fetch_abstracts, pair_sentences
 from evidenceqa.text.effects import read_effects
 from evidenceqa.text.sentences import split_sentences
 

@@ -11,7 +11,7 @@ import argparse
 import re
 import time
 
-from evidenceqa.datasets.questions import load_questions
+from evidenceqa.datasets.findings import load_questions
 from evidenceqa.question import read_question
 
 KINDS = {"works": "does it work", "better": "which is better", "what": "what works", "safe": "is it safe"}

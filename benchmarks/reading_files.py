@@ -19,7 +19,7 @@ import rispy
 from Bio import Entrez, Medline
 
 import evidenceqa as eq
-from evidenceqa.datasets.wheels import fetch_wheel_file
+from evidenceqa.datasets.mirror import fetch_wheel_file
 from evidenceqa.sources.files import stream
 
 RECORDS = 2000

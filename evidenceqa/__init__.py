@@ -6,25 +6,25 @@ __version__ = "0.2.0.dev0"
 
 # Each name loads on first use, so that importing the package costs nothing.
 _HOMES = {
-    "Answer": "answer.model",
+    "Answer": "display.answer",
     "EvidenceError": "errors",
-    "Library": "reading.library",
+    "Library": "library",
     "PubMed": "sources.pubmed",
     "Record": "records",
     "Sentence": "reading.sentence",
     "analyze": "reading.analysis",
-    "ask": "answer.asking",
+    "ask": "asking",
     "evaluate": "evaluation",
     "find": "reading.direction",
     "is_hedged": "reading.hedges",
-    "learn_keywords": "training.keywords",
-    "load_answer": "exports",
+    "learn_keywords": "papers.szarvas.learning",
+    "load_answer": "display.answer",
     "load_keywords": "reading.hedges",
     "load_sample": "sources.sample",
     "read": "sources.files",
     "read_study": "reading.analysis",
     "summarize": "selection.summary",
-    "update": "answer.updating",
+    "update": "asking.updating",
 }
 __all__ = list(_HOMES)
 

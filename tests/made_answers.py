@@ -1,8 +1,8 @@
 """Answers built by hand from made-up studies, so that what they show depends on no model."""
 
 from evidenceqa.answer.card import Card, Line, Quote, Side, record_key
-from evidenceqa.answer.glance import Search
-from evidenceqa.answer.model import Answer
+from evidenceqa.answer.overview import Search
+from evidenceqa.display.answer import Answer
 from evidenceqa.question import Question
 from evidenceqa.reading.sentence import Cue, Sentence
 from evidenceqa.reading.study import Finding

@@ -1,12 +1,12 @@
 """Reading records, and admitting those that bear on the question among an answer's cards."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evidenceqa.answer.card import Card, Quote
-from evidenceqa.answer.carding import make_cards
 from evidenceqa.answer.correcting import relabelled
 from evidenceqa.answer.lines import joined_lines
+from evidenceqa.answer.making_cards import make_cards
 from evidenceqa.question import Question
 from evidenceqa.reading.analysis import read_studies
 from evidenceqa.reading.study import Arm, Study
@@ -16,7 +16,6 @@ from evidenceqa.screening.fitness import unfit
 from evidenceqa.screening.reports import group_reports
 
 LeftOut = list[tuple[Record, str]]
-Progress = Callable[[str, int, int], object]
 
 
 def admit(

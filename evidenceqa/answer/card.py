@@ -15,7 +15,7 @@ from evidenceqa.records import Record
 Section = Literal["benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
 Qualifier = Literal["", "more", "fewer", "similar", "listed", "non-inferior", "within one arm"]
-Role = Literal["", "design", "main result", "result", "conclusion", "side effects", "limits"]
+QuoteRole = Literal["", "design", "main result", "result", "conclusion", "side effects", "limits"]
 
 OUTRUNS = "Its conclusion is favourable, and its primary result is not."
 
@@ -49,7 +49,7 @@ def record_key(record: Record) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class Gloss:
     """What an abbreviation or a name such as "group B" stands for, in the abstract's own words."""
 
     term: str
@@ -125,8 +125,8 @@ class Quote(Sentence):
     treatment: str = ""
     comparator: str = ""
     detail: Qualifier = ""
-    role: Role = ""
-    notes: tuple[Note, ...] = ()
+    role: QuoteRole = ""
+    notes: tuple[Gloss, ...] = ()
     on_outcome: bool = False
     leans: bool = False
     priority: float = 0.0

@@ -1,23 +1,21 @@
-"""An answer, and the edits that select its quotes again."""
+"""What an answer holds, and the edits that select its quotes again."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from evidenceqa.answer.admitting import Progress, admit, bring_back, with_table
+from evidenceqa.answer.admitting import admit, bring_back, with_table
 from evidenceqa.answer.card import SECTIONS, Card, Line, Quote, Section, record_key
-from evidenceqa.answer.composing import compose
+from evidenceqa.answer.choosing_quotes import Group, arrange, compose
 from evidenceqa.answer.correcting import corrected, relabelled, with_line, with_quote
-from evidenceqa.answer.glance import (
+from evidenceqa.answer.overview import (
     ABOUT,
     UNREAD,
     Absent,
-    Glance,
     News,
+    Overview,
     Search,
     count_records,
     describe_evidence,
@@ -25,11 +23,11 @@ from evidenceqa.answer.glance import (
     larger_left_out,
     notices,
 )
-from evidenceqa.answer.layout import Group, arrange
-from evidenceqa.answer.saving import from_plain, to_plain
+from evidenceqa.answer.plain_values import from_plain, to_plain
 from evidenceqa.answer.settings import Grouping, Settings, Wording, design_names, length
 from evidenceqa.answer.table import Outcome, first_screen, make_table
 from evidenceqa.errors import EvidenceError
+from evidenceqa.progress import Progress
 from evidenceqa.question import Question
 from evidenceqa.reading.analysis import read_studies
 from evidenceqa.reading.sentence import Sentence
@@ -37,8 +35,6 @@ from evidenceqa.reading.study import Finding, Study, Verdict
 from evidenceqa.records import Record
 from evidenceqa.screening.choosing import guess_size
 from evidenceqa.screening.queueing import CHOSEN_BY_HAND
-
-__all__ = ["Answer", "Card", "Exclusion", "Quote"]
 
 FORMAT = 2
 DROPPED = "dropped by the user"
@@ -52,8 +48,8 @@ class Exclusion(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Answer:
-    """The answer to a question. It never changes: each edit returns a new one.
+class Evidence:
+    """What an answer holds. It never changes: each edit returns a new one. ``Answer`` adds its display.
 
     ``studies`` holds every study that passed screening, best first, with all its sentences. ``cards`` and
     ``sentences`` are what the length, the filters and the user's edits leave of them. ``unread`` holds the
@@ -117,7 +113,7 @@ class Answer:
         return [Exclusion(*pair) for pair in (*aside, *self.screened_out)]
 
     @cached_property
-    def glance(self) -> Glance:
+    def overview(self) -> Overview:
         """The evidence at a glance."""
         excluded, shown = self.excluded, self.cards
         filtered = [card for card in self.studies if self._set_aside(card) not in ("", DROPPED)]
@@ -125,7 +121,7 @@ class Answer:
         reports = sum(len(card.reports) for card in self.studies)
         first = first_screen(self.outcomes)
         seen = [*shown, *(e.card for row in self.outcomes for e in row.entries if e.line.key in first)]
-        return Glance(
+        return Overview(
             evidence=describe_evidence(self.included),
             reading=f"{self.search.read:,} of {self.search.found:,} read",
             counts=count_records(self.search, len(excluded), reports, self.included, len(shown)),
@@ -241,25 +237,6 @@ class Answer:
                 answer, search=search, studies=with_table(answer.question, answer.studies, answer.method)
             )
         return answer
-
-    def save(self, path: str | os.PathLike[str], *, exclusions: bool = False) -> Path:
-        """Write the answer as .docx, .html, .md, .csv, .ris or .json.
-
-        A document counts the records that were left out. With ``exclusions`` it lists them too.
-        """
-        from evidenceqa import exports
-
-        return exports.save(self, path, exclusions=exclusions)
-
-    def _repr_html_(self) -> str:
-        from evidenceqa.views import html
-
-        return html.render(self)
-
-    def __str__(self) -> str:
-        from evidenceqa.views import page, text
-
-        return text.render(page.Page(self, whole=False))
 
     def __repr__(self) -> str:
         return f"Answer({self.question.text!r}, studies={len(self.cards)}, quotes={len(self.sentences)})"

@@ -13,7 +13,7 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.inference import start_loading
 
 if TYPE_CHECKING:
-    from evidenceqa.views.page import Page
+    from evidenceqa.display.page import Page
 
 _WIDEST = 100
 
@@ -91,9 +91,9 @@ def ask(
     start_loading()
     # The process is short, and makes few cycles: looking for them would cost a tenth of its time.
     gc.set_threshold(100_000)
-    from evidenceqa.answer import asking
+    from evidenceqa import asking
+    from evidenceqa.display.page import Page
     from evidenceqa.sources.sample import load_sample
-    from evidenceqa.views.page import Page
 
     source: Any = load_sample() if sample else list(paths) or None
     try:
@@ -108,8 +108,8 @@ def ask(
 
 
 def _with_abstracts(paths: tuple[str, ...]) -> list[object]:
+    from evidenceqa.library.database import is_library
     from evidenceqa.sources.files import read
-    from evidenceqa.sources.library import is_library
     from evidenceqa.sources.pubmed import PubMed
 
     files = [path for path in paths if not is_library(path)]
@@ -136,11 +136,11 @@ def _question_and_paths(arguments: tuple[str, ...], paths: tuple[str, ...]) -> t
 
 def _check_destination(out: Path, paths: tuple[str, ...]) -> None:
     """Before the search, so that a slip costs no waiting."""
-    from evidenceqa import exports
+    from evidenceqa.display.formats import find_format
     from evidenceqa.sources.files import list_files
     from evidenceqa.writing import spare_sources
 
-    exports.find_format(out)
+    find_format(out)
     target = out.expanduser().resolve()
     if not target.parent.is_dir():
         raise EvidenceError(f"Cannot write {out}: its folder does not exist.")
@@ -157,11 +157,11 @@ def _show_progress(stage: str, done: int, total: int) -> None:
 
 def _print(page: "Page", as_json: bool) -> None:
     if as_json:
-        from evidenceqa.exports import saved
+        from evidenceqa.display import saved
 
         click.echo(saved.write(page))
         return
-    from evidenceqa.views import text
+    from evidenceqa.display import text
 
     terminal = sys.stdout.isatty()
     width = min(shutil.get_terminal_size().columns - 1, _WIDEST) if terminal else None

@@ -30,8 +30,8 @@ def evaluate(context: click.Context, topics: str, out: Path) -> None:
             if context.get_parameter_source(name) is not click.core.ParameterSource.DEFAULT:
                 raise EvidenceError(f"Put --{name} after {context.invoked_subcommand}, not before it.")
         return
-    from evidenceqa.evaluation.replication import Replication
     from evidenceqa.evaluation.running import find_topics
+    from evidenceqa.papers.niu.tables import Replication
 
     _report(Replication(find_topics(topics)), out)
 

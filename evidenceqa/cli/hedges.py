@@ -32,8 +32,8 @@ def learn(
     """Learn hedge keywords from the unlabelled abstracts in FILES."""
     from bs4.dammit import UnicodeDammit
 
+    from evidenceqa.papers.szarvas.learning import SEEDS, learn_keywords
     from evidenceqa.sources.files import read
-    from evidenceqa.training.keywords import SEEDS, learn_keywords
 
     if out.expanduser().exists() and not force:
         raise EvidenceError(f"{out} exists, and may hold a review. Choose another name, or add --force.")
@@ -91,7 +91,7 @@ def mark(files: tuple[str, ...], keywords: str | None) -> None:
 )
 def tables(out: Path | None) -> None:
     """Rerun Szarvas's experiments and score the default detector. It takes about two minutes."""
-    from evidenceqa.evaluation.hedging.experiments import run_experiments
+    from evidenceqa.papers.szarvas.experiments import run_experiments
 
     results = run_experiments()
     click.echo(results)

@@ -31,7 +31,7 @@ def add(path: str, files: tuple[str, ...], analyze: bool, jobs: int | None, sche
     """
     from tqdm import tqdm
 
-    from evidenceqa.reading.library import Library
+    from evidenceqa.library import Library
 
     if not files and not analyze:
         raise click.UsageError("Name the library and then the files to add, as in: trials.db pubmed.nbib")
@@ -55,7 +55,7 @@ def add(path: str, files: tuple[str, ...], analyze: bool, jobs: int | None, sche
 @contextmanager
 def _tidily(path: str) -> Iterator[None]:
     """A run that fails or is stopped before it has stored anything leaves no new, empty library."""
-    from evidenceqa.sources.library.database import remove_if_unused
+    from evidenceqa.library.database import remove_if_unused
 
     file = Path(path).expanduser().absolute()
     is_new = not os.path.exists(file)  # noqa: PTH110 (Path.exists raises on a name that is too long)
@@ -77,8 +77,8 @@ def _tidily(path: str) -> Iterator[None]:
 @click.option("--json", "as_json", is_flag=True, help="Print the whole records, as JSON.")
 def search(path: str, question: tuple[str, ...], limit: int, as_json: bool) -> None:
     """List the records of LIBRARY that match QUESTION, best first: PMID, year and title."""
-    from evidenceqa.reading.library import Library
-    from evidenceqa.standing import is_retracted
+    from evidenceqa.library import Library
+    from evidenceqa.publication_status import is_retracted
 
     records = Library(path, create=False).search(" ".join(question), limit)
     if as_json:
@@ -96,7 +96,7 @@ def search(path: str, question: tuple[str, ...], limit: int, as_json: bool) -> N
 @_library_path
 def info(path: str) -> None:
     """Say what LIBRARY holds."""
-    from evidenceqa.reading.library import Library
+    from evidenceqa.library import Library
 
     click.echo(Library(path, create=False).info())
 
@@ -107,7 +107,7 @@ def info(path: str) -> None:
 @click.option("--forget-retractions", is_flag=True, help="Also forget that they were marked as retracted.")
 def remove(path: str, pmids: tuple[str, ...], forget_retractions: bool) -> None:
     """Remove the records with these PMIDS from LIBRARY."""
-    from evidenceqa.reading.library import Library
+    from evidenceqa.library import Library
 
     removed = Library(path, create=False).remove(pmids, forget_retractions=forget_retractions)
     click.echo(f"{removed:,} of {len(set(pmids)):,} found and removed.")

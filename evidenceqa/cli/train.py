@@ -4,26 +4,23 @@ from pathlib import Path
 
 import click
 
-# In order: a later model may use an earlier one. Each names a module of evidenceqa.training.
-MODELS = (
-    "terms",
-    "retrieval",
-    "paper",
-    "combinations",
-    "keywords",
-    "hedges",
-    "parts",
-    "reader",
-    "details",
-    "outcomes",
-    "ranker",
-    "bearing",
-)
+# In order: a later model may use an earlier one. Each has the module whose ``train`` writes it.
+MODELS = {
+    "terms": "training.terms",
+    "retrieval": "training.retrieval",
+    "paper": "papers.niu.training",
+    "combinations": "papers.niu.combinations",
+    "keywords": "papers.szarvas.learning",
+    **{
+        name: f"training.{name}"
+        for name in ("parts", "reader", "hedges", "details", "outcomes", "ranker", "bearing")
+    },
+}
 _DEFAULT_FOLDER = Path("trained-models")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(MODELS))
+@click.argument("names", nargs=-1, type=click.Choice(list(MODELS)))
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -53,7 +50,7 @@ def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path |
     logging.basicConfig(format="%(message)s")
     logging.getLogger("evidenceqa").setLevel(logging.INFO)
     folder = locations.MODELS if install else out or _DEFAULT_FOLDER
-    for name in MODELS:
+    for name, module in MODELS.items():
         if names and name not in names:
             continue
         click.echo(f"Training {name}")
@@ -62,7 +59,7 @@ def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path |
             folder.mkdir(parents=True, exist_ok=True)
             # A run that fails or is stopped leaves the old model whole.
             with tempfile.TemporaryDirectory(dir=folder, prefix=".training-") as draft:
-                import_module(f"evidenceqa.training.{name}").train(Path(draft), **options)
+                import_module(f"evidenceqa.{module}").train(Path(draft), **options)
                 for file in [path for path in Path(draft).rglob("*") if path.is_file()]:
                     target = folder / file.relative_to(draft)
                     target.parent.mkdir(exist_ok=True)

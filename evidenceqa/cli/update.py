@@ -24,12 +24,11 @@ def update(files: tuple[Path, ...], paths: tuple[str, ...], limit: int) -> None:
     FILES are answers that were saved as JSON; with none, it updates the workbench's "My questions". Each
     keeps its edits. One whose search fails is left as it was, and the command then exits with 1.
     """
-    from evidenceqa.answer import updating
-    from evidenceqa.answer.model import Answer
-    from evidenceqa.exports import load_answer
-    from evidenceqa.exports.keeping import Kept, KeptAnswers
-    from evidenceqa.views.news import describe_news
-    from evidenceqa.views.wording import printable
+    from evidenceqa.asking import updating
+    from evidenceqa.display.answer import Answer, load_answer
+    from evidenceqa.display.keeping import Kept, KeptAnswers
+    from evidenceqa.display.news import describe_news
+    from evidenceqa.display.wording import printable
 
     store = KeptAnswers()
 

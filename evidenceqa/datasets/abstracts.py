@@ -1,15 +1,16 @@
-"""The model-labelled abstracts, joined to their texts, and the unlabelled ones that training may use."""
+"""The model-labelled abstracts with their texts, paired with the product's sentences; and unlabelled ones."""
 
 import hashlib
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from evidenceqa.datasets.mirror import checksums
-from evidenceqa.datasets.tables import fetch_rows, read_label_lines
+from evidenceqa.datasets.mirror import checksums, fetch_rows, read_label_lines
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import DATA
 from evidenceqa.records import Record
+from evidenceqa.text.markup import normalise
+from evidenceqa.text.sentences import split_sentences
 
 Split = Literal["train", "test"]
 
@@ -133,3 +134,22 @@ def _joined(line: dict[str, Any]) -> LabelledAbstract:
             for index, (start, end, polarity, flags) in enumerate(line["sentences"])
         ),
     )
+
+
+def pair_sentences(abstract: LabelledAbstract, record: Record) -> list[int | None]:
+    """For each labelled sentence, the index of the record's sentence that overlaps it most.
+
+    None stands for one that overlaps none, such as a copyright notice.
+    """
+    spans = split_sentences(record.abstract)
+
+    def moved(offset: int) -> int:
+        return offset if record.abstract == abstract.text else len(normalise(abstract.text[:offset]))
+
+    pairs: list[int | None] = []
+    for sentence in abstract.sentences:
+        start, end = moved(sentence.start), moved(sentence.end)
+        overlaps = [min(end, span.end) - max(start, span.start) for span in spans]
+        most = max(overlaps, default=0)
+        pairs.append(overlaps.index(most) if most > 1 else None)
+    return pairs

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from evidenceqa.datasets.mirror import checksums, fetch_file
-from evidenceqa.datasets.tables import fetch_rows
+from evidenceqa.datasets.mirror import checksums, fetch_file, fetch_rows
 from evidenceqa.records import Record
 
 Split = Literal["train", "validation", "test"]

@@ -1,4 +1,4 @@
-"""Studies with their arms and findings, model-labelled to data/labels/FINDINGS.md."""
+"""What the reader learns from: studies and questions, model-labelled to the definitions in data/labels."""
 
 import hashlib
 import json
@@ -10,9 +10,8 @@ from typing import Any, Literal, NamedTuple
 
 from lxml import etree
 
-from evidenceqa.datasets.mirror import checksums, fetch_file
+from evidenceqa.datasets.mirror import checksums, fetch_file, fetch_rows, read_label_lines
 from evidenceqa.datasets.studies import RECENT_PUBMED, fetch_pubmed
-from evidenceqa.datasets.tables import fetch_rows, read_label_lines
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import DATA
 from evidenceqa.reader.details import DetailKind
@@ -20,11 +19,11 @@ from evidenceqa.reader.tokens import Place
 from evidenceqa.records import Record
 
 Split = Literal["train", "valid", "test"]
-Line = dict[str, Any]
-
+LabelLine = dict[str, Any]
 _SHORTEST, _LONGEST = 250, 5200
 _MARKED = re.compile(r"{(\w+)\|([^{}]+)}")
 _OF_TREATMENT = re.compile(r"randomi[sz]ed|meta-analys|systematic review|treat|therap", re.I)
+_MARKED_PART = re.compile(r"\[([tcdop]) ([^\[\]]+)\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +89,7 @@ def fetch_reading_pool() -> dict[str, Record]:
     return {name: record for name, record in records.items() if _SHORTEST <= len(record.abstract) <= _LONGEST}
 
 
-def _pool_lines() -> Iterator[Line]:
+def _pool_lines() -> Iterator[LabelLine]:
     for file in checksums():
         if file.endswith(".abst"):
             yield {"id": file.rpartition("/")[2].removesuffix(".abst"), "source": "pmc", "file": file}
@@ -106,7 +105,7 @@ def _pool_lines() -> Iterator[Line]:
             yield {"id": pmid, "source": "pubmed21"}
 
 
-def _record(line: Line) -> Record:
+def _record(line: LabelLine) -> Record:
     source = line["source"]
     if source == "written":
         return Record(title=line["title"], abstract=line["abstract"])
@@ -157,3 +156,24 @@ def _cited_titles() -> dict[str, str]:
 @cache
 def _recent() -> dict[str, Record]:
     return {r.pmid: r for r in reversed(fetch_pubmed(RECENT_PUBMED)) if len(r.abstract) >= _SHORTEST}
+
+
+class LabelledQuestion(NamedTuple):
+    """``parts`` holds each marked span's letter, start and end."""
+
+    text: str
+    kind: str
+    parts: list[tuple[str, int, int]]
+
+
+def load_questions(split: Literal["train", "valid", "test"]) -> list[LabelledQuestion]:
+    lines = (DATA / "labels" / f"questions-{split}.txt").read_text(encoding="utf-8").splitlines()
+    return [_question(*line.split("|", 1)) for line in lines]
+
+
+def _question(kind: str, marked: str) -> LabelledQuestion:
+    text, parts, pieces = "", [], _MARKED_PART.split(marked)
+    for before, part, inside in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
+        parts.append((part, len(text + before), len(text + before + inside)))
+        text += before + inside
+    return LabelledQuestion(text + pieces[-1], kind, parts)

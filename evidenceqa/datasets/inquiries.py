@@ -9,8 +9,13 @@ from typing import get_args
 
 from lxml import etree
 
-from evidenceqa.datasets.abstracts import LabelledAbstract, Split, fetch_abstracts, fetch_cohen
-from evidenceqa.datasets.alignment import pair_sentences
+from evidenceqa.datasets.abstracts import (
+    LabelledAbstract,
+    Split,
+    fetch_abstracts,
+    fetch_cohen,
+    pair_sentences,
+)
 from evidenceqa.datasets.mirror import fetch_file
 from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from evidenceqa.display.look import MUTED, PALETTE, plot_style, show
 from evidenceqa.errors import EvidenceError
-from evidenceqa.views.figures import MUTED, PALETTE, plot_style, show
 from evidenceqa.writing import write_whole
 
 if TYPE_CHECKING:

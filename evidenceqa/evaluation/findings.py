@@ -1,11 +1,14 @@
-"""Scoring findings against the labelled benchmark: whose side each result is on, and whose each figure is."""
+"""Scoring findings and whole answers against the labelled benchmarks."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from evidenceqa.answer.asking import ask
+from evidenceqa.answer.card import Card
+from evidenceqa.asking import ask
 from evidenceqa.datasets.findings import LabelledDetails, LabelledFindings
+from evidenceqa.display.answer import Answer
 from evidenceqa.reader.details import DetailKind
 from evidenceqa.reader.tokens import Place
 from evidenceqa.reading.study import Finding
@@ -14,7 +17,6 @@ from evidenceqa.text.numbers import find_numbers
 
 System = Callable[[Record, str], Iterable[Finding]]
 Sides = set[tuple[int, str]]
-
 _OPPOSITE = {"better": "worse", "worse": "better"}
 _SAME = "no clear difference"
 # Each measure's part and whole.
@@ -27,6 +29,7 @@ SHARES = {
     "An arm's figure, precision": ("right figures", "given figures"),
     "An arm's figure, recall": ("right figures", "labelled figures"),
 }
+_VERDICTS = {"better": "better", "worse": "worse", "same": "no clear difference"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,5 +135,44 @@ def _count(study: LabelledFindings, arm: int, findings: list[Finding]) -> Counte
             "labelled figures": len(figures),
             "given figures": len(shown),
             "right figures": len(figures & shown),
+        }
+    )
+
+
+def count_answer(judged: Mapping[str, Any], answer: Answer, of_judged: Answer) -> Counter[str]:
+    """The counts for a line of data/labels/answers.jsonl. ``of_judged`` is of its judged records alone."""
+
+    def pmids(cards: Iterable[Card]) -> set[str]:
+        return {record.pmid for card in cards for record in (card.record, *card.reports)}
+
+    keys = [set(key["pmids"]) for key in judged["key"]]
+    named = pmids(answer.cards) | {larger.record.pmid for larger in answer.overview.larger}
+    grades = [judged["grades"][card.record.pmid] for card in of_judged.included if card.direct]
+    direct = pmids(card for card in of_judged.included if card.direct)
+    findings = [finding for row in answer.outcomes for finding in row.findings]
+    verdicts = [
+        (wanted, next((f.verdict for f in findings if f.record.pmid in key), ""))
+        for key, entry in zip(keys, judged["key"], strict=True)
+        if (wanted := _VERDICTS.get(entry.get("verdict")))
+    ]
+    return Counter(
+        {
+            "questions": 1,
+            "empty answers": not answer.sentences,
+            "key studies": len(keys),
+            "key studies shown": sum(bool(key & pmids(answer.cards)) for key in keys),
+            "key studies shown or named": sum(bool(key & named) for key in keys),
+            "key studies included": sum(bool(key & pmids(answer.included)) for key in keys),
+            "key verdicts": len(verdicts),
+            "key verdicts in the first line": sum(wanted == given for wanted, given in verdicts),
+            "key verdicts reversed": sum(
+                {wanted, given} == {"better", "worse"} for wanted, given in verdicts
+            ),
+            "direct studies": len(grades),
+            "direct studies of use": sum(grade > 0 for grade in grades),
+            "records that answer it": sum(grade == 2 for grade in judged["grades"].values()),
+            "of those, direct": sum(
+                grade == 2 and pmid in direct for pmid, grade in judged["grades"].items()
+            ),
         }
     )

@@ -17,16 +17,16 @@ from evidenceqa import __version__
 from evidenceqa.datasets.inquiries import fetch_topics, make_folds
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import cache_folder
-from evidenceqa.reading.paper.model import Task, load_svm
-from evidenceqa.records import Record
-from evidenceqa.selection.findings import read_pool
-from evidenceqa.selection.paper import (
+from evidenceqa.papers.niu.extraction import (
     COMBINATIONS,
     Columns,
     class_features,
     load_combination,
     surface_features,
 )
+from evidenceqa.papers.niu.svm import Task, load_svm
+from evidenceqa.records import Record
+from evidenceqa.selection.findings import read_pool
 from evidenceqa.selection.pool import Pool
 from evidenceqa.selection.scoring import model_digest, score_records
 from evidenceqa.topics import Topic
@@ -82,7 +82,7 @@ def cross_combine(
     topics: Sequence[Topic], columns: Mapping[str, Columns], features: Sequence[str], folds: int
 ) -> dict[str, np.ndarray]:
     """Each topic's scores from an SVM over these features that was fitted on the other folds."""
-    from evidenceqa.training.combinations import fit_combination
+    from evidenceqa.papers.niu.combinations import fit_combination
 
     scores: dict[str, np.ndarray] = {}
     for taught, held in _rounds(topics, folds):
@@ -123,7 +123,7 @@ def _fold_combination(name: str) -> dict[str, np.ndarray]:
 @cache
 def _fold_classes(task: Task) -> dict[str, str]:
     def compute() -> dict[str, str]:
-        from evidenceqa.evaluation.classes import CrossValidation
+        from evidenceqa.papers.niu.cross_validation import CrossValidation
 
         guesses = CrossValidation(fetch_topics("train"), FOLDS).guesses(task=task)
         return {sentence.id: own for sentence, own in zip(guesses.sentences, guesses.classes, strict=True)}

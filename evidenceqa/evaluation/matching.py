@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
-from evidenceqa.selection.vectors import content_stems
+from evidenceqa.selection.pool import content_stems
 from evidenceqa.terms import Term, american, find_terms
-from evidenceqa.text.counts import count_value
-from evidenceqa.text.numbers import NUMBER, to_float
+from evidenceqa.text.numbers import NUMBER, count_value, to_float
 from evidenceqa.topics import Passage, Topic, TopicSentence, by_sentence
 
 # Chosen on the train topics. A first match must hold this share of a sentence's concepts, and a second

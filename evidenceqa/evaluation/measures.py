@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evidenceqa.evaluation.rouge import SCORERS, VARIANTS, overlap_score
-from evidenceqa.evaluation.system_files import Output
-from evidenceqa.evaluation.systems import System
+from evidenceqa.evaluation.systems import Output, System
 from evidenceqa.selection.budget import choose_by_ratio, choose_by_words
 from evidenceqa.text.markup import normalise
 from evidenceqa.topics import Passage, Topic, by_sentence
@@ -40,7 +39,7 @@ class Run:
     notes: tuple[str, ...] = ()
 
 
-class Judge:
+class TopicReferences:
     """A topic's references, prepared once for every system."""
 
     def __init__(self, topic: Topic, rouge: str = "fast") -> None:
@@ -101,7 +100,7 @@ def roc_curve(wanted: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nd
     return false, true
 
 
-def run_system(system: System, judges: Iterable[Judge], ratios: Sequence[float], unit: Unit) -> Run:
+def run_system(system: System, judges: Iterable[TopicReferences], ratios: Sequence[float], unit: Unit) -> Run:
     """Summarise and measure every topic at every ratio."""
     choices, rows, curves = {}, [], {}
     for judge in judges:

@@ -13,8 +13,7 @@ from evidenceqa import __version__
 from evidenceqa.datasets.findings import LabelledFindings, fetch_findings
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.findings import SHARES, score_findings, through_ask
-from evidenceqa.evaluation.resampling import RESAMPLES, SEED, weighted_means
-from evidenceqa.evaluation.tables import Table
+from evidenceqa.evaluation.tables import RESAMPLES, SEED, Table, weighted_means
 from evidenceqa.reading.study import Verdict
 from evidenceqa.records import Record
 

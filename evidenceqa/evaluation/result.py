@@ -13,9 +13,8 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.displays import Curve, CurveDisplay
 from evidenceqa.evaluation.held_out import FOLDS
 from evidenceqa.evaluation.measures import FALSE_POSITIVE_RATES, MEASURES, REFERENCES, WEIGHTS, Run, Unit
-from evidenceqa.evaluation.resampling import RESAMPLES, SEED, holm, paired_p, weighted_means
 from evidenceqa.evaluation.rouge import VARIANTS
-from evidenceqa.evaluation.tables import Table
+from evidenceqa.evaluation.tables import RESAMPLES, SEED, Table, holm, paired_p, weighted_means
 from evidenceqa.selection.scoring import model_digest
 from evidenceqa.topics import Topic
 

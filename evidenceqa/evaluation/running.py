@@ -8,7 +8,7 @@ from typing import Any
 
 from evidenceqa.datasets.inquiries import fetch_topics
 from evidenceqa.errors import EvidenceError
-from evidenceqa.evaluation.measures import Judge, Unit, run_system
+from evidenceqa.evaluation.measures import TopicReferences, Unit, run_system
 from evidenceqa.evaluation.result import Result
 from evidenceqa.evaluation.rouge import SCORERS
 from evidenceqa.evaluation.systems import System, SystemLike, make_system
@@ -48,7 +48,7 @@ def evaluate(
         raise EvidenceError(f'ROUGE comes from "fast" or "rouge-score", not from {rouge!r}.')
     cuts, chosen = _ratios(ratios), find_topics(topics)
     made = {name: make_system(name, system, chosen) for name, system in _named(systems).items()}
-    judges = [Judge(topic, rouge) for topic in chosen]
+    judges = [TopicReferences(topic, rouge) for topic in chosen]
     runs = {name: run_system(system, judges, cuts, unit) for name, system in made.items()}
     return Result(runs, chosen, cuts, unit, rouge)
 

@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from evidenceqa.display.wording import counted
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.citations import cite_sentences
 from evidenceqa.evaluation.corrections import find_corrections, with_corrections
@@ -19,7 +20,6 @@ from evidenceqa.sources.files.entries import Unreadable
 from evidenceqa.sources.files.opening import as_text
 from evidenceqa.text.markup import normalise
 from evidenceqa.topics import Passage, Topic, list_sentences, named
-from evidenceqa.views.wording import counted
 from evidenceqa.writing import write_whole
 
 if TYPE_CHECKING:

@@ -8,8 +8,7 @@ import numpy as np
 
 from evidenceqa import terms
 from evidenceqa.locations import word_list
-from evidenceqa.question.fitting import Mark, fit_marks
-from evidenceqa.question.history import ruled_out
+from evidenceqa.question.fitting import Mark, fit_marks, ruled_out
 from evidenceqa.question.model import PARTS
 from evidenceqa.reader import network as net
 from evidenceqa.reader.decoding import encode

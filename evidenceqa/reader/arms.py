@@ -10,7 +10,7 @@ from evidenceqa import terms
 from evidenceqa.locations import word_list
 from evidenceqa.reader.network import KINDS, MOST_ARMS, Array
 from evidenceqa.reader.tokens import Place, Tokens
-from evidenceqa.text.stems import stem
+from evidenceqa.text.folding import stem
 
 STOPPING = frozenset(map(stem, word_list("stopping")))
 _DENIED = re.compile(r"\b(?:non[- ]|no |without )(\w+)")

@@ -1,17 +1,29 @@
-"""How far to trust the network, which is overconfident. This is fitted on studies that it never saw."""
+"""What outcome a sentence reports, and how far to trust the network."""
 
 import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from evidenceqa.reader import network as net
 from evidenceqa.reader.claims import SAME, Claim, Signs
-from evidenceqa.reader.labels import POLARITIES, Labels
 
+Polarity = Literal["positive", "negative", "neutral", "none"]
+POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral", "none")
 FILE_NAME = "calibration.json"
 _ORDER = [net.CLASSES.index(name) for name in POLARITIES]
 _NEGATIVE = POLARITIES.index("negative")
+
+
+class Labels(NamedTuple):
+    """The fields of a ``Sentence`` that say what outcome it reports."""
+
+    polarity: Polarity = "none"
+    probabilities: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
+    confident: bool = False
+    adverse: bool = False
+    mixed: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,22 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evidenceqa.reader import network as net
-from evidenceqa.reader.calibration import Calibration, chance
-from evidenceqa.reader.checks import contradiction, figures_in_doubt, is_background, may_hide_harm
+from evidenceqa.reader.calibration import Calibration, Labels, chance
+from evidenceqa.reader.checks import (
+    contradiction,
+    effect_of,
+    figure_signs,
+    figures_in_doubt,
+    is_background,
+    may_hide_harm,
+    point_at_figures,
+    printed,
+)
 from evidenceqa.reader.claims import SIDES, Claim, claim_signs, list_claims
 from evidenceqa.reader.decoding import Decoded
 from evidenceqa.reader.details import DetailKind
-from evidenceqa.reader.figures import effect_of, figure_signs, point_at_figures, printed
-from evidenceqa.reader.labels import Labels
 from evidenceqa.reader.tokens import Place
-from evidenceqa.text.counts import count_at
+from evidenceqa.text.numbers import count_at
 
 _LIKELY, _SURE_COUNT = 0.5, 0.7
 # A claim with less chance than this is not worth even the verdict "unclear".

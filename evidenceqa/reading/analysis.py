@@ -8,9 +8,8 @@ from typing import Protocol, overload
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.reader import details
-from evidenceqa.reader.calibration import load_calibration
+from evidenceqa.reader.calibration import Labels, load_calibration
 from evidenceqa.reader.decoding import decode_with_judge, encode
-from evidenceqa.reader.labels import Labels
 from evidenceqa.reader.network import shipped_network
 from evidenceqa.reader.reading import Reading, conclude
 from evidenceqa.reader.tokens import Tokens, joined_text
@@ -175,7 +174,7 @@ def _sentence(record: Record, span: Span, method: str, labels: Labels) -> Senten
 
 
 def _labels_by_paper(record: Record) -> list[Labels]:
-    from evidenceqa.reading.paper.labelling import label_by_paper
+    from evidenceqa.reading.paper import label_by_paper
 
     texts = [record.abstract[span.start : span.end] for span in split_sentences(record.abstract)]
     return label_by_paper(texts) if texts and is_english(record.abstract) else []

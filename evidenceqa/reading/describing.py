@@ -1,4 +1,7 @@
-"""Putting a reading into the record's own words, as a study."""
+"""Putting a reading into the record's own words, as a study with its design and its findings' qualifiers.
+
+Every place is a pair of offsets into the abstract. Where the owner is in doubt, a finding gets none.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,17 +9,84 @@ from dataclasses import replace
 from typing import cast
 
 from evidenceqa import terms
+from evidenceqa.locations import word_list
 from evidenceqa.patterns import Patterns
 from evidenceqa.reader.reading import ReadArm, ReadFinding, Reading
 from evidenceqa.reader.tokens import Place
-from evidenceqa.reading.design import choose_design
-from evidenceqa.reading.qualifiers import certainty_of, is_in_hedge, times_of
 from evidenceqa.reading.sentence import Sentence
-from evidenceqa.reading.study import Arm, Detail, Finding, Kind, Level, Study, Verdict
+from evidenceqa.reading.study import DESIGNS, Arm, ArmKind, Design, Detail, Finding, Level, Study, Verdict
 from evidenceqa.records import Record
+from evidenceqa.terms.words import WORD
 
+_GUESSES: dict[str, Design] = {
+    "rct": "randomised trial",
+    "ct": "controlled trial",
+    "unc": "uncontrolled trial",
+    "obs": "observational study",
+    "sr": "systematic review",
+    "rev": "narrative review",
+    "case": "case report",
+    "lab": "animal or laboratory study",
+}
+_CLAUSE_OPENERS = frozenset(" ".join(word_list("clause-openers")).split())
 _PATTERNS = Patterns("common", ignore_case=True)
 _MOST_DOSES = 4
+
+
+def choose_design(record: Record, guess: str) -> Design:
+    """A publication type outranks the guess, unless the guess is one of the designs that it allows."""
+    design = _GUESSES.get(guess) or cast(Design, guess)
+    headings = {keyword.lower() for keyword in record.keywords}
+    if "animals" in headings and headings.isdisjoint({"human", "humans"}):
+        return "animal or laboratory study"
+    types = {name.lower().replace("randomised", "randomized") for name in record.publication_types}
+    for names, _, designs in (line.partition(": ") for line in word_list("publication-types")):
+        if not types.isdisjoint(names.split(", ")):
+            allowed = [DESIGNS[DESIGNS.index(name)] for name in designs.split(", ")]
+            return design if design in allowed else allowed[0]
+    return design
+
+
+def is_in_hedge(outcome: Place, outcomes: Sequence[Place], sentence: Sentence) -> bool:
+    """Whether the outcome lies in a cue's scope, or is the subject of its clause: "pain may be less"."""
+    text = sentence.record.abstract
+    for cue in sentence.cues:
+        if outcome[0] < cue.scope_end and cue.scope_start < outcome[1]:
+            return True
+        end = outcome[1]
+        for first, last in sorted(outcomes):
+            if first >= end and text[end:first].strip(" ,") in ("", "and", "or"):
+                end = last
+        between = text[end : cue.scope_start].lower()
+        unbroken = not {*",;:()"} & {*between} and _CLAUSE_OPENERS.isdisjoint(WORD.findall(between))
+        if end <= cue.start and unbroken:
+            return True
+    return False
+
+
+def times_of(outcome: Place, details: Sequence[Detail]) -> tuple[str, ...]:
+    """The time that the outcome's own words give, or else each that its sentence gives."""
+    times = [detail for detail in details if detail.kind in ("time", "duration")]
+    own = [time for time in times if outcome[0] <= time.start < outcome[1]]
+    return tuple(dict.fromkeys(time.text for time in own or times))
+
+
+def certainty_of(
+    outcome: Place, outcomes: Sequence[Place], details: Sequence[Detail], sentence: Sentence
+) -> str:
+    """A grade in brackets is the last outcome's. One in the running text is for those that follow it."""
+    grades = [detail for detail in details if detail.kind == "certainty"]
+
+    def is_bracketed(grade: Detail) -> bool:
+        before = sentence.record.abstract[sentence.start : grade.start]
+        return before.count("(") + before.count("[") > before.count(")") + before.count("]")
+
+    following = min((first for first, _ in outcomes if first > outcome[0]), default=sentence.end)
+    after = [grade for grade in grades if outcome[1] <= grade.start < following]
+    after = [grade for grade in after if is_bracketed(grade) or len({*outcomes}) == len(grades) == 1]
+    before = [grade for grade in grades if grade.start < outcome[0]][-1:]
+    own = {grade.text for grade in after or [grade for grade in before if not is_bracketed(grade)]}
+    return own.pop() if len(own) == 1 else ""
 
 
 def describe(record: Record, reading: Reading, sentences: Sequence[Sentence]) -> Study:
@@ -114,7 +184,7 @@ def _arm(text: str, arm: ReadArm, results: set[Place]) -> Arm:
     return Arm(
         name=name,
         dose=dose,
-        kind=cast(Kind, arm.kind),
+        kind=cast(ArmKind, arm.kind),
         wordings=tuple(wordings.values()),
         reported_as=tuple(dict.fromkeys(reported)),
     )

@@ -10,7 +10,7 @@ from evidenceqa.locations import word_list
 from evidenceqa.patterns import Patterns
 from evidenceqa.reader.arms import STOPPING
 from evidenceqa.terms.words import WORD
-from evidenceqa.text.stems import stem
+from evidenceqa.text.folding import stem
 
 _PATTERNS = Patterns("common", ignore_case=True)
 _FILLERS = frozenset(map(stem, " ".join(word_list("arm-fillers")).split()))

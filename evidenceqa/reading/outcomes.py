@@ -11,7 +11,7 @@ from evidenceqa.locations import MODELS, word_list
 from evidenceqa.patterns import Patterns
 from evidenceqa.reading.wordmodel import load_word_model, word_terms
 from evidenceqa.terms.words import WORD, name_key
-from evidenceqa.text.stems import stem
+from evidenceqa.text.folding import stem
 
 Importance = Literal["major", "felt", "surrogate", "unnamed"]
 # By their letters in data/labels/DETAILS.md.

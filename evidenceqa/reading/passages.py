@@ -15,7 +15,7 @@ from evidenceqa.reader import network as net
 from evidenceqa.reader.decoding import Decoded, Judge, Judged
 from evidenceqa.reader.tokens import Place, Says, Tokens
 from evidenceqa.terms.words import WORD
-from evidenceqa.text.stems import stem
+from evidenceqa.text.folding import stem
 
 Glossary = tuple[tuple[str, str], ...]
 Stems = frozenset[str]
@@ -35,7 +35,7 @@ _NOT_COMPARED = 0.9
 _TESTS = range(Says.SIGNIFICANT, Says.RATIO_ACROSS + 1)
 
 
-class Passage(NamedTuple):
+class OutcomeMention(NamedTuple):
     """``sentence`` counts from the abstract's first. ``score`` is the log of its odds against the others."""
 
     judged: Judged
@@ -55,7 +55,9 @@ def stems(text: str, glossary: Glossary = ()) -> Stems:
     return frozenset(stem(word)[:_LETTERS] for word in folded if word not in _SMALL)
 
 
-def find_passages(outcome: str, decoded: Decoded, judge: Judge, glossary: Glossary) -> Iterator[Passage]:
+def find_passages(
+    outcome: str, decoded: Decoded, judge: Judge, glossary: Glossary
+) -> Iterator[OutcomeMention]:
     """The outcomes that the reader tagged, and the runs of the asked words, that may be the asked outcome.
 
     The reader was taught to tag no costs, adherence or drug levels, but can judge them when shown them.
@@ -89,7 +91,7 @@ def find_passages(outcome: str, decoded: Decoded, judge: Judge, glossary: Glossa
         # It will judge even an outcome that the methods list, so its word counts only among the results.
         reported = tested or at in reporting or (compared and at > min(reporting, default=at))
         if at > 0 and meant and reported:
-            yield Passage(judged, at - 1, 2 * (held + holds + 2 * around + judged.tagged + tested))
+            yield OutcomeMention(judged, at - 1, 2 * (held + holds + 2 * around + judged.tagged + tested))
 
 
 def _initials(outcome: str, text: str) -> Iterator[tuple[str, str]]:

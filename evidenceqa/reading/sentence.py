@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from evidenceqa.reader.labels import Labels, Polarity
+from evidenceqa.reader.calibration import Labels, Polarity
 from evidenceqa.records import Record
 from evidenceqa.text.effects import Effect
 from evidenceqa.text.sentences import Part, Span

@@ -6,9 +6,8 @@ import zlib
 from functools import cache
 
 from evidenceqa import __version__
-from evidenceqa.reader.calibration import FILE_NAME
+from evidenceqa.reader.calibration import FILE_NAME, Labels
 from evidenceqa.reader.details import MODEL_FILE
-from evidenceqa.reader.labels import Labels
 from evidenceqa.reader.network import FOLDER
 from evidenceqa.reader.reading import ReadArm, ReadFinding, Reading
 from evidenceqa.records import Record

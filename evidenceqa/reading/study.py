@@ -27,7 +27,7 @@ DESIGNS: tuple[Design, ...] = get_args(Design)
 REVIEWS: frozenset[Design] = frozenset(
     {"systematic review", "pooled analysis", "narrative review", "guideline"}
 )
-Kind = Literal["active", "placebo", "usual care", "stopping"]
+ArmKind = Literal["active", "placebo", "usual care", "stopping"]
 Verdict = Literal[
     "better",
     "worse",
@@ -59,7 +59,7 @@ class Arm:
 
     name: str
     dose: str = ""
-    kind: Kind = "active"
+    kind: ArmKind = "active"
     wordings: tuple[str, ...] = field(default=(), repr=False)
     reported_as: tuple[str, ...] = field(default=(), repr=False)
 

@@ -31,7 +31,7 @@ _ENOUGH = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class ArmMatch:
     """The arms that are the treatment, and what use the study made of it.
 
     ``additions`` pairs each arm that got it as an addition with one that got the same but for it. Where it
@@ -45,7 +45,7 @@ class Match:
     other_regimen: bool = False
 
 
-def match_arms(treatment: str, study: Study) -> Match:
+def match_arms(treatment: str, study: Study) -> ArmMatch:
     """Find a treatment among the arms, by any of their wordings, and by its brands, synonyms and members.
 
     >>> from evidenceqa import Record
@@ -57,13 +57,13 @@ def match_arms(treatment: str, study: Study) -> Match:
     if kinds := _CONTROLS.get(treatment.strip().lower()):
         controls = (tuple(arm for arm in study.arms if arm.kind == kind) for kind in kinds.split(", "))
         if found := next(filter(None, controls), ()):
-            return Match("tested", found)
+            return ArmMatch("tested", found)
     asked, wordings = read_name(treatment, study.glossary), _wordings(study)
     match, options = _match(asked, wordings, study), _PATTERNS.either.split(treatment)
     if match.use == "in no arm" and len(options) > 1:
         matches = (_match(read_name(option, study.glossary), wordings, study) for option in options)
         arms = tuple(dict.fromkeys(arm for each in matches if each.use == "tested" for arm in each.arms))
-        match = Match("tested", arms) if arms else match
+        match = ArmMatch("tested", arms) if arms else match
     # A review sets a class's members side by side, and whoever says "alone" asks about that very arm.
     if match.use == "in every arm" and match.arms and (study.review or _PATTERNS.alone.search(treatment)):
         match = replace(match, use="tested")
@@ -86,12 +86,12 @@ def _wordings(study: Study) -> Wordings:
     }
 
 
-def _match(asked: Name, wordings: Wordings, study: Study) -> Match:
+def _match(asked: Name, wordings: Wordings, study: Study) -> ArmMatch:
     given = tuple(thing for thing in asked if thing != STOP)
     stopped = tuple(arm for arm, names in wordings.items() if _is_stopped(given, arm, names[0]))
     named = together(name for names in wordings.values() for name in names)
     if STOP in asked and stopped and (not given or share(given, named) >= _ENOUGH):
-        return Match("tested", stopped)
+        return ArmMatch("tested", stopped)
     fits = {arm: fit for arm in wordings if arm not in stopped and (fit := _fit(asked, arm, wordings[arm]))}
     best = [arm for arm, fit in fits.items() if fit == max(fits.values())]
     # A member of the class is not "depot antipsychotics" where another arm is the one that is depot.
@@ -100,10 +100,10 @@ def _match(asked: Name, wordings: Wordings, study: Study) -> Match:
     if best:
         return _use_among(asked, best, wordings, study)
     was_stopped = tuple(arm for arm in stopped if share(asked, together(wordings[arm])) >= _ENOUGH)
-    return Match("stopped" if was_stopped else "in no arm", was_stopped)
+    return ArmMatch("stopped" if was_stopped else "in no arm", was_stopped)
 
 
-def _use_among(asked: Name, best: list[Arm], wordings: Wordings, study: Study) -> Match:
+def _use_among(asked: Name, best: list[Arm], wordings: Wordings, study: Study) -> ArmMatch:
     """Of the arms that got the treatment, those that got it alone, or else as an addition."""
     beside = {arm: partners(asked, together(wordings[arm])) for arm in best}
     # Authors who report an arm's results under one drug's name gave the others as a background.
@@ -119,18 +119,20 @@ def _use_among(asked: Name, best: list[Arm], wordings: Wordings, study: Study) -
         a for a, (name, *_) in wordings.items() if a.control and PLUS in name and share(asked, name) == 1
     ]
     if len(wordings) > 1 and all(arm in alone + with_placebo or beside.get(arm) for arm in wordings):
-        return Match("tested", tuple(exact)) if exact and members else Match("in every arm", tuple(alone))
+        return (
+            ArmMatch("tested", tuple(exact)) if exact and members else ArmMatch("in every arm", tuple(alone))
+        )
     others = [arm for arm in wordings if arm not in best + with_placebo]
     combined = [arm for arm in best if arm not in alone]
     additions = tuple(
         (a, o) for a in combined for o in others if share(beside[a], together(wordings[o])) == 1
     )
     if alone:
-        return Match("tested", tuple(alone), additions)
+        return ArmMatch("tested", tuple(alone), additions)
     if additions:
-        return Match("added", tuple(dict.fromkeys(arm for arm, _ in additions)), additions)
+        return ArmMatch("added", tuple(dict.fromkeys(arm for arm, _ in additions)), additions)
     plain = [arm for arm in best if any(bare[arm])]
-    return Match("tested", tuple(plain)) if plain else Match("in a combination", tuple(best))
+    return ArmMatch("tested", tuple(plain)) if plain else ArmMatch("in a combination", tuple(best))
 
 
 def _is_stopped(treatment: Name, arm: Arm, name: Name) -> bool:

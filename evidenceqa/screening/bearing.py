@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from evidenceqa import terms
 from evidenceqa.question import Question
 from evidenceqa.reading.study import WITHIN_ONE_ARM, Arm, Study
-from evidenceqa.reading.treatments import Match, match_arms
+from evidenceqa.reading.treatments import ArmMatch, match_arms
 from evidenceqa.records import Record
 from evidenceqa.screening.choosing import worth
 from evidenceqa.screening.fit import describe_fit
@@ -34,7 +34,7 @@ _MISFITS = {
 # being of use under which one is left out.
 _OF_USE, _ANSWERS, _NEARLY_NONE = 0.7, 0.15, 0.06
 _UNRELATED = 0.6
-_NO_ARM = Match("in no arm")
+_NO_ARM = ArmMatch("in no arm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +47,8 @@ class Bearing:
     """
 
     study: Study
-    asked: Match = _NO_ARM
-    rivals: Match = _NO_ARM
+    asked: ArmMatch = _NO_ARM
+    rivals: ArmMatch = _NO_ARM
     left_out: str = ""
     indirect: str = ""
     credited: bool = True
@@ -124,10 +124,10 @@ def _misfit(fit: Features) -> str:
     return _MISFITS[worst] if by_part[worst] < -1 else "may answer a neighbouring question"
 
 
-def _arms(question: Question, study: Study) -> tuple[Match, Match]:
+def _arms(question: Question, study: Study) -> tuple[ArmMatch, ArmMatch]:
     if not question.treatment:
         arms = tuple(arm for arm in study.arms if not arm.control and _is_among(question, arm))
-        return Match("tested", arms), _NO_ARM
+        return ArmMatch("tested", arms), _NO_ARM
     asked = match_arms(question.treatment, study)
     rivals = match_arms(question.comparator, study) if question.comparator else _NO_ARM
     # Of "triptans against sumatriptan", the one drug has its own side, and the class keeps the rest.
@@ -140,7 +140,7 @@ def _arms(question: Question, study: Study) -> tuple[Match, Match]:
     return replace(asked, arms=own, use="tested" if compared else asked.use), rivals
 
 
-def _set_against(study: Study, asked: Match, rivals: Match) -> bool:
+def _set_against(study: Study, asked: ArmMatch, rivals: ArmMatch) -> bool:
     """Whether a finding compares the two, or they are both arms and no finding compares either with any."""
     own, other = ({arm.name for arm in match.arms} for match in (asked, rivals))
     pairs = [
@@ -152,7 +152,7 @@ def _set_against(study: Study, asked: Match, rivals: Match) -> bool:
     return bool(other) and compared and rivals.use not in ("in a combination", "stopped")
 
 
-def _untested(question: Question, study: Study, asked: Match) -> str:
+def _untested(question: Question, study: Study, asked: ArmMatch) -> str:
     if not question.treatment:
         return "" if asked.arms else "tests no treatment of the kind asked about"
     if asked.use != "in no arm":

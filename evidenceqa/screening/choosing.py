@@ -13,7 +13,7 @@ import numpy as np
 
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import PARTS, Question
-from evidenceqa.reading.design import choose_design
+from evidenceqa.reading.describing import choose_design
 from evidenceqa.reading.study import Design
 from evidenceqa.records import Record
 from evidenceqa.screening.phrases import seek

@@ -7,7 +7,7 @@ from evidenceqa import terms
 from evidenceqa.patterns import Patterns
 from evidenceqa.question import Question
 from evidenceqa.reading.study import WITHIN_ONE_ARM, Finding, Study
-from evidenceqa.reading.treatments import Match
+from evidenceqa.reading.treatments import ArmMatch
 from evidenceqa.screening.choosing import heading_of
 from evidenceqa.screening.phrases import Sought, seek
 from evidenceqa.screening.weights import Features
@@ -21,7 +21,7 @@ _CLOSE = 0.75
 Signs = Iterator[tuple[str, float]]
 
 
-def describe_fit(question: Question, study: Study, asked: Match, rivals: Match) -> Features:
+def describe_fit(question: Question, study: Study, asked: ArmMatch, rivals: ArmMatch) -> Features:
     """Each name begins with the part that it is about. All of them measure a misfit, but for the design.
 
     ``rivals`` holds no arms unless the study sets the treatment against the asked comparator. The two then
@@ -49,7 +49,7 @@ def describe_fit(question: Question, study: Study, asked: Match, rivals: Match) 
 
 
 def _treatment(
-    question: Question, study: Study, asked: Match, rivals: Match, findings: list[Finding], heading: str
+    question: Question, study: Study, asked: ArmMatch, rivals: ArmMatch, findings: list[Finding], heading: str
 ) -> Signs:
     controls = {"", *(arm.name for arm in study.arms if arm.kind != "active")}
     compared = [finding for finding in findings if finding.verdict not in WITHIN_ONE_ARM]

@@ -1,8 +1,8 @@
 """Records that are evidence for no question."""
 
+from evidenceqa.publication_status import is_notice, is_retracted
 from evidenceqa.reading.analysis import LONGEST
 from evidenceqa.records import Record
-from evidenceqa.standing import is_notice, is_retracted
 from evidenceqa.text.language import is_english
 from evidenceqa.text.sentences import split_sentences
 

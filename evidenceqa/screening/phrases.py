@@ -9,7 +9,7 @@ from evidenceqa import terms
 from evidenceqa.patterns import Patterns
 from evidenceqa.reading.names import contrast, covers, word_stem
 from evidenceqa.terms.words import WORD
-from evidenceqa.text.stems import stem
+from evidenceqa.text.folding import stem
 
 Place = tuple[int, int]
 

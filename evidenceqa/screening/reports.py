@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from evidenceqa.publication_status import read_status
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.sources.files.merging import are_copies, doi_key
-from evidenceqa.standing import read_standing
 from evidenceqa.terms import find_terms, lookup
 from evidenceqa.text.authors import Name, count_shared, read_names
 
@@ -98,7 +98,7 @@ def _marks(study: Study) -> _Marks:
     return _Marks(
         record=record,
         review=study.review,
-        registry_ids=frozenset(read_standing(record).registry_ids),
+        registry_ids=frozenset(read_status(record).registry_ids),
         doi=doi_key(record),
         authors=authors,
         families=frozenset(name.family for name in authors),

@@ -87,7 +87,7 @@ class Features:
         return columns
 
     def in_context(self, local: Columns, result: np.ndarray) -> Columns:
-        """With each sentence's standing in its abstract, given the probability that it reports a result."""
+        """With each sentence's place in its abstract, given the probability that it reports a result."""
         pool, relevance = self.pool, self._relevance
         columns = local | {
             "result": result,

@@ -1,11 +1,17 @@
-"""The sentences that a summary is chosen from."""
+"""The sentences that a summary is chosen from, and their tf-idf vectors."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
+from evidenceqa.locations import word_list
 from evidenceqa.records import Record
+from evidenceqa.text.folding import stem, tokens
 from evidenceqa.text.sentences import split_sentences
+
+_FUNCTION_WORDS = frozenset(map(stem, word_list("function-words")))
 
 
 class Pool:
@@ -54,3 +60,46 @@ class Pool:
     def following(self, values: np.ndarray) -> np.ndarray:
         """The value of the sentence after, or 0 at the end of an abstract."""
         return np.where(self.index == self.size - 1, 0, np.roll(values, -1))
+
+
+def content(words: Iterable[str]) -> list[str]:
+    """The tokens that say what a text is about."""
+    return [word for word in words if word[0].isalpha() and word not in _FUNCTION_WORDS]
+
+
+def content_stems(text: str) -> list[str]:
+    """The stems of a text's content words."""
+    return content(tokens(text))
+
+
+class Vectors:
+    """Unit tf-idf vectors as cells, by term: sentence ``rows[i]`` has ``weights[i]`` of ``terms[i]``."""
+
+    def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
+        self._count = len(sentences)
+        words = list(chain.from_iterable(sentences))
+        self.vocabulary = {word: term for term, word in enumerate(dict.fromkeys(words))}
+        terms = np.array([self.vocabulary[word] for word in words], np.int64)
+        rows = np.repeat(np.arange(self._count), [len(sentence) for sentence in sentences])
+        cells, frequency = np.unique(terms * self._count + rows, return_counts=True)
+        self.terms, self.rows = np.divmod(cells, max(1, self._count))
+        holders = np.bincount(self.terms, minlength=len(self.vocabulary))
+        self._starts = [0, *holders.cumsum().tolist()]
+        self._idf = np.log((1 + self._count) / (1 + holders)) + 1
+        weights = frequency * self._idf[self.terms]
+        self.weights = weights / np.sqrt(self.by_sentence(weights**2))[self.rows]
+
+    def by_sentence(self, values: np.ndarray) -> np.ndarray:
+        """Each sentence's sum of a value that is given for each cell."""
+        return np.bincount(self.rows, values, self._count).astype(float)
+
+    def cosines(self, words: Sequence[str]) -> np.ndarray:
+        """Each sentence's cosine with these words. Only those that share one are touched."""
+        total, squares = np.zeros(self._count), 0.0
+        for word, frequency in Counter(words).items():
+            if (term := self.vocabulary.get(word)) is not None:
+                weight = frequency * self._idf[term]
+                held = slice(self._starts[term], self._starts[term + 1])
+                total[self.rows[held]] += weight * self.weights[held]
+                squares += weight**2
+        return total / (squares**0.5 or 1)

@@ -7,8 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from evidenceqa import terms
-from evidenceqa.selection.pool import Pool
-from evidenceqa.selection.vectors import Vectors, content
+from evidenceqa.selection.pool import Pool, Vectors, content
 from evidenceqa.selection.wording import ranker_tokens
 
 _MAYBE_BRITISH = re.compile("ae|oe|our")

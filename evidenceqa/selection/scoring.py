@@ -18,7 +18,7 @@ from evidenceqa.text.sentences import split_sentences
 # Each method's module loads on first use, and with it its model.
 _MODULES = {
     "default": "evidenceqa.selection.ranker",
-    "paper": "evidenceqa.selection.paper",
+    "paper": "evidenceqa.papers.niu.extraction",
     "findings": "evidenceqa.selection.findings",
 }
 _MODEL_FILES = {

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from evidenceqa import __version__
 from evidenceqa.errors import EvidenceError
+from evidenceqa.publication_status import read_status
 from evidenceqa.reading.analysis import unread_sentence
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
 from evidenceqa.selection.budget import check_length, choose_by_ratio, choose_by_words
 from evidenceqa.selection.scoring import model_digest, score_records
 from evidenceqa.sources.files.retractions import mark_retracted
-from evidenceqa.standing import read_standing
 
 _DEFAULT_RATIO = 0.2
 
@@ -110,11 +110,11 @@ def _as_records(records: object) -> list[Record]:
 
 
 def _source(record: Record) -> str:
-    standing = read_standing(record)
+    status = read_status(record)
     warnings = {
-        "RETRACTED": standing.retracted and not standing.notice,
-        "a notice about another paper": standing.notice,
-        "expression of concern": standing.concern,
+        "RETRACTED": status.retracted and not status.notice,
+        "a notice about another paper": status.notice,
+        "expression of concern": status.concern,
         "model-written paraphrase for demonstration": record.paraphrase,
     }
     details = [record.year, record.pmid and f"PMID {record.pmid}", *filter(warnings.get, warnings)]

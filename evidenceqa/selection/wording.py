@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from evidenceqa.locations import word_list
-from evidenceqa.text.stems import stem, tokens
+from evidenceqa.text.folding import stem, tokens
 
 _BLIND = frozenset(map(stem, word_list("ranker-blind")))
 # In "120 overweight Finnish adults", the count stands this far before its noun at most.

@@ -1,9 +1,7 @@
 """Medical terms: finding them in a text, their other names, and the members of a class."""
 
-from evidenceqa.terms.combinations import with_ingredients
-from evidenceqa.terms.definitions import abbreviations
 from evidenceqa.terms.table import Concept, Kind, covers, lookup, members, synonyms
-from evidenceqa.terms.tagging import Term, find_terms
+from evidenceqa.terms.tagging import Term, abbreviations, find_terms, with_ingredients
 from evidenceqa.terms.words import american, fold
 
 __all__ = [

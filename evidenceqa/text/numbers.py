@@ -1,8 +1,11 @@
-"""Numbers, p-values and intervals, in the ways that journals print them."""
+"""Numbers, counts, p-values and intervals, in the ways that journals print them."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from evidenceqa.locations import word_list
+from evidenceqa.patterns import Patterns
 
 _POINT = "[.·•∙‧]"
 _DIGITS = (
@@ -16,7 +19,6 @@ SIGNED = rf"{_SIGN}?{_DIGITS}"
 NUMBER = re.compile(
     rf"(?:(?<![\w%)\]-])(?<!\d ){_SIGN}|(?<![\w.·^])(?<![A-Za-z]-)|(?<=[RD])(?<![a-z].)){_DIGITS}"
 )
-
 _COMPARISON = (
     r"(?:[<>=≤≥⩽＜]|<=|>=|[<>] ?(?:or|/) ?=|= ?[<>]|less than(?: or equal to)?|greater than|of|was|is)"
 )
@@ -26,7 +28,6 @@ _P_VALUE = re.compile(
     rf",? ?(?P<sign>{_COMPARISON}|:)? ?(?P<value>(?=[01]?[.·•,]|1\b){_DIGITS}|\d(?:\.\d+)?(?= ?[x×eE]))"
     r"(?:(?: ?[x×] ?10 ?[\^(]*|[eE])[-−–](?P<power>\d{1,2})\)?)?"
 )
-
 _MARKER = (
     r"(?:(?P<level>[89]\d(?:[.·]\d{1,3})?) ?(?:%|per ?cent)?[ -]?)?"
     r"(?:(?i:(?:confidence|credible|credibility|uncertainty|compatibility)[ -](?:intervals?|limits?|bounds?))"
@@ -45,6 +46,8 @@ _MARKED = re.compile(
     r"(?:(?:of|was|were|is|from|between|ranging from|ranged from|range) )?)[\[(]? ?" + _BOUNDS
 )
 _BARE = re.compile(r"(?:[\[(] ?|[,;:] )" + _BOUNDS + _UNIT + r"(?= ?[\])]|[,;] ?[Pp]\b|;|, [A-Za-z]|\.?$)")
+_PATTERNS = Patterns("common", ignore_case=True)
+_VALUES = {word: int(value) for word, value in map(str.split, word_list("number-words"))}
 
 
 class Number(NamedTuple):
@@ -105,3 +108,32 @@ def find_intervals(text: str) -> list[Interval]:
             low, high = to_float(match["low"]), to_float(match["high"])
             found[match.start("high")] = Interval(*match.span(), low, high, marked, level)
     return [found[place] for place in sorted(found)]
+
+
+def count_at(text: str, start: int) -> int | None:
+    """The count that is printed at this place, if one is.
+
+    >>> count_at("Of Seventy-five men", 3), count_at("In 12 400 men", 3), count_at("In 2.5%", 3)
+    (75, 12400, None)
+    """
+    printed = _PATTERNS.count.match(text, start)
+    if not printed or re.match(r"\w|[.·]\d| ?%", text[printed.end() : printed.end() + 2]):
+        return None
+    return count_value(printed[0].lower())
+
+
+def count_value(printed: str) -> int:
+    """The value of a count, which is in lower case.
+
+    >>> count_value("one hundred and ninety-three"), count_value("22,071")
+    (193, 22071)
+    """
+    if printed[0].isdigit():
+        return int(re.sub(r"\D", "", printed))
+    thousands = rest = 0
+    for value in (_VALUES[word] for word in re.findall("[a-z]+", printed) if word in _VALUES):
+        if value == 1000:
+            thousands, rest = (rest or 1) * value, 0
+        else:
+            rest = (rest or 1) * value if value == 100 else rest + value
+    return thousands + rest

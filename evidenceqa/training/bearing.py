@@ -12,7 +12,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 from evidenceqa.datasets.abstracts import held_out_pmids
 from evidenceqa.datasets.inquiries import fetch_pool, fetch_topics
-from evidenceqa.datasets.tables import read_label_lines, read_labels
+from evidenceqa.datasets.mirror import read_label_lines, read_labels
 from evidenceqa.question import Question, read_question
 from evidenceqa.reading.analysis import read_study
 from evidenceqa.records import Record

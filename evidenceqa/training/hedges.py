@@ -14,10 +14,10 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from evidenceqa.datasets.abstracts import fetch_abstracts, fetch_unlabelled, sentence_digest
-from evidenceqa.datasets.bioscope import MarkedSentence, fetch_bioscope
-from evidenceqa.datasets.tables import read_labels
+from evidenceqa.datasets.hedging import MarkedSentence, fetch_bioscope
+from evidenceqa.datasets.mirror import read_labels
 from evidenceqa.locations import DATA
-from evidenceqa.reading.hedges.candidates import Candidate, Kind, find_candidates, word_class
+from evidenceqa.reading.hedges.candidates import CandidateCue, Kind, find_candidates, word_class
 from evidenceqa.reading.hedges.detector import FILE_NAME, Detector, Weights, is_biology
 from evidenceqa.reading.hedges.features import (
     biology_features,
@@ -46,7 +46,7 @@ _UNLISTED = Kind("doubtful", "verb", "unlisted")
 
 Flagged = tuple[str, bool]
 Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
-Places = Callable[[Sequence[str], Sequence[str], Candidate], Iterator[tuple[int, list[str]]]]
+Places = Callable[[Sequence[str], Sequence[str], CandidateCue], Iterator[tuple[int, list[str]]]]
 
 
 def train(folder: Path) -> None:
@@ -95,7 +95,7 @@ def fit_detector(marked: Sequence[MarkedSentence], flagged: Sequence[Flagged]) -
     )
 
 
-def marked_cues(sentence: MarkedSentence) -> list[tuple[Candidate, tuple[int, int]]]:
+def marked_cues(sentence: MarkedSentence) -> list[tuple[CandidateCue, tuple[int, int]]]:
     """A sentence's marked cues, each with its scope, as ranges of tokens."""
     spans = token_spans(sentence.text, 0, len(sentence.text))
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
@@ -108,7 +108,7 @@ def marked_cues(sentence: MarkedSentence) -> list[tuple[Candidate, tuple[int, in
     for cue in sentence.cues:
         first, after = tokens(*cue.span)
         kind = next((c.kind for c in candidates if c.first < after and first < c.after), _UNLISTED)
-        cues.append((Candidate(first, after, kind), tokens(*cue.scope)))
+        cues.append((CandidateCue(first, after, kind), tokens(*cue.scope)))
     return cues
 
 
@@ -203,7 +203,7 @@ def _fit_biology(biological: Sequence[str], clinical: Sequence[str]) -> Weights:
     return _fit(rows, loss, _BIOLOGY_PENALTY)
 
 
-def _cue_rows(text: str, biology: Weights) -> Iterable[tuple[Candidate, dict[str, float]]]:
+def _cue_rows(text: str, biology: Weights) -> Iterable[tuple[CandidateCue, dict[str, float]]]:
     words = tokenize(text)
     candidates = find_candidates(words)
     in_biology = is_biology(biology, words)

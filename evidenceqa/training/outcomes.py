@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from evidenceqa.datasets.tables import read_labels
+from evidenceqa.datasets.mirror import read_labels
 from evidenceqa.reading.outcomes import IMPORTANCES, MODEL_FILE, TABLE_FILE, outcome_key, outcome_terms
 from evidenceqa.terms.words import WORD, name_key, term_list
 from evidenceqa.training.wordmodel import fit_word_model

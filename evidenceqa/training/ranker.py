@@ -18,9 +18,8 @@ from evidenceqa.datasets.abstracts import fetch_abstracts
 from evidenceqa.datasets.inquiries import fetch_topics, make_folds
 from evidenceqa.selection.features import Columns, Features
 from evidenceqa.selection.findings import FindingsRanker, Read, read_pool
-from evidenceqa.selection.forest import Forest
 from evidenceqa.selection.pool import Pool
-from evidenceqa.selection.ranker import Logistic, Ranker, as_matrix, by_role
+from evidenceqa.selection.ranker import Forest, Logistic, Ranker, as_matrix, by_role
 from evidenceqa.selection.wording import WordModels, grams, ranker_tokens
 from evidenceqa.topics import Topic
 

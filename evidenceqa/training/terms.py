@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
-from evidenceqa.datasets.wheels import fetch_wheel_file
+from evidenceqa.datasets.mirror import fetch_wheel_file
 from evidenceqa.terms.spelling import LEXICON
 from evidenceqa.terms.table import TABLE
 from evidenceqa.terms.words import WORD, fold, is_abbreviation, name_key, singular_abbreviation, term_list

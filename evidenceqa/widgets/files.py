@@ -7,13 +7,12 @@ from pathlib import Path
 import ipywidgets
 
 from evidenceqa.answer.naming import counted, shortened
+from evidenceqa.display.answer import is_answer
 from evidenceqa.errors import EvidenceError, reword
-from evidenceqa.exports.saved import is_answer
 from evidenceqa.sources.files import Pasted, Records, Upload, read
-from evidenceqa.widgets.panel import classed, row
-from evidenceqa.widgets.sheet import Listing
+from evidenceqa.widgets.answer_view import Listing
+from evidenceqa.widgets.panel import Uploader, classed, row
 from evidenceqa.widgets.status import Status
-from evidenceqa.widgets.transfer import Uploader
 
 # A larger upload is not read until it is asked, since that may take minutes.
 _READ_AT_ONCE, _PASTED_SHOWN = 20e6, 8

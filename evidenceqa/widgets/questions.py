@@ -11,11 +11,11 @@ from urllib.parse import parse_qs
 
 import ipywidgets
 
-from evidenceqa.answer.model import Answer
+from evidenceqa.display.answer import Answer
+from evidenceqa.display.keeping import Kept, KeptAnswers
 from evidenceqa.errors import EvidenceError, reword
-from evidenceqa.exports.keeping import Kept, KeptAnswers
+from evidenceqa.widgets.answer_view import Listing
 from evidenceqa.widgets.panel import classed, note
-from evidenceqa.widgets.sheet import Listing
 from evidenceqa.widgets.sources import Chosen
 from evidenceqa.widgets.status import Status
 

@@ -8,15 +8,15 @@ import ipywidgets
 from rapidfuzz.distance import Levenshtein
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.library.database import is_library
+from evidenceqa.progress import Progress
 from evidenceqa.question import Question
 from evidenceqa.sources.files import Pasted, Records, Upload, read
-from evidenceqa.sources.library import is_library
 from evidenceqa.sources.pubmed import PubMed
 from evidenceqa.sources.sample import load_sample
 from evidenceqa.widgets.files import FileTray, plain_path
-from evidenceqa.widgets.panel import classed, column, note, reveal, row
-from evidenceqa.widgets.status import Progress, Status
-from evidenceqa.widgets.transfer import Uploader
+from evidenceqa.widgets.panel import Uploader, classed, column, note, reveal, row
+from evidenceqa.widgets.status import Status
 
 SAVED = "Saved answer"
 _KEYSTROKES = 3
@@ -44,7 +44,7 @@ class Chosen:
     def open(self, pubmed: Callable[[], PubMed], progress: Progress, tell: Callable[[str], object]) -> Any:
         """The source, for ``ask``. ``tell`` gets the count of what was read from files."""
         if self.kind == "Library":
-            from evidenceqa.reading.library import Library
+            from evidenceqa.library import Library
 
             return Library(self.library, create=False)
         if self.kind != "Files":

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import ipywidgets
 
 from evidenceqa.errors import EvidenceError, reword
+from evidenceqa.progress import Progress
 from evidenceqa.widgets.panel import classed, reveal, row
 
-Progress = Callable[[str, int, int], None]
 Result = TypeVar("Result")
 
 _log = logging.getLogger(__name__)

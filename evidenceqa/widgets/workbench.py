@@ -10,29 +10,27 @@ from typing import Any, NamedTuple
 import ipywidgets
 import traitlets
 
-from evidenceqa.answer import origins
-from evidenceqa.answer.asking import ask
-from evidenceqa.answer.model import Answer
 from evidenceqa.answer.naming import listed
-from evidenceqa.answer.updating import ask_within, own_source, update, with_edits_of
+from evidenceqa.asking import ask
+from evidenceqa.asking.updating import ask_within, own_source, update, with_edits_of
+from evidenceqa.display import html, origins
+from evidenceqa.display.answer import Answer, read_answer
+from evidenceqa.display.formats import export
+from evidenceqa.display.keeping import Kept
+from evidenceqa.display.page import Page
 from evidenceqa.errors import EvidenceError
-from evidenceqa.exports import export, saved
-from evidenceqa.exports.keeping import Kept
+from evidenceqa.progress import Progress
 from evidenceqa.question import Question, read_question
 from evidenceqa.reading.study import Study
 from evidenceqa.sources.files import Upload
 from evidenceqa.sources.pubmed import PubMed
 from evidenceqa.sources.sample import load_sample
-from evidenceqa.views import html
-from evidenceqa.views.page import Page
-from evidenceqa.widgets.corrections import Corrections
-from evidenceqa.widgets.panel import Panel, classed, on_enter, opener, reveal, row
+from evidenceqa.widgets.answer_view import AnswerView
+from evidenceqa.widgets.panel import Downloader, Panel, classed, on_enter, opener, reveal, row
 from evidenceqa.widgets.questions import MyQuestions
-from evidenceqa.widgets.sheet import Sheet
 from evidenceqa.widgets.sources import SAVED, Chosen, SourcePicker
-from evidenceqa.widgets.status import Progress, Status
-from evidenceqa.widgets.toolbar import Toolbar
-from evidenceqa.widgets.transfer import Downloader
+from evidenceqa.widgets.status import Status
+from evidenceqa.widgets.toolbar import Corrections, Toolbar
 
 _MOST_UNDONE = 50
 _WORDS_IN_NAME = 8
@@ -78,7 +76,7 @@ class Workbench(Panel):
         self.questions = MyQuestions(self.status, self.reopen, allowed=keep)
         self.corrections = Corrections()
         self.toolbar = Toolbar(self._shape, self._export)
-        self.sheet = Sheet(self._act)
+        self.view = AnswerView(self._act)
         self._downloader = Downloader()
         self._earlier: list[_Step] = []
         self._chosen, self._own_change = Chosen(kind="Sample"), False
@@ -90,7 +88,7 @@ class Workbench(Panel):
             self.corrections,
             self.status,
             self.toolbar,
-            self.sheet,
+            self.view,
             self._downloader,
             tab=self.questions.tab,
         )
@@ -196,7 +194,7 @@ class Workbench(Panel):
         """Show an answer that was exported as JSON."""
         self.status.cancel()
         with self.status.reporting():
-            answer = saved.read(bytes(uploads[0].data), uploads[0].name)
+            answer = read_answer(bytes(uploads[0].data), uploads[0].name)
             self._show_step(_Step(answer, Chosen(), None), with_source=True)
             self.questions.begin(answer, Chosen())
             self._keep_tab()
@@ -245,7 +243,7 @@ class Workbench(Panel):
         source.to_pubmed.on_click(self._ask_pubmed)
 
     def _options(self, again: _Step | None) -> dict[str, Any]:
-        options = self.toolbar.length | {"preview": self.status.if_wanted(self.sheet.preview)}
+        options = self.toolbar.length | {"preview": self.status.if_wanted(self.view.preview)}
         if again:
             settings = again.answer.settings
             options |= {"designs": settings.designs, "years": settings.years, "method": again.answer.method}
@@ -331,7 +329,7 @@ class Workbench(Panel):
             self._keep_tab()
 
     def _draw(self) -> None:
-        self.sheet.show(self.answer)
+        self.view.show(self.answer)
 
     def _edit(self, answer: Answer, *, undoable: bool = True) -> None:
         self._show_step(_Step(answer, self._chosen, None), remember=undoable)

@@ -35,7 +35,7 @@ def test_pubmed_is_the_default_source_and_its_query_is_shown(record, monkeypatch
         monkeypatch.setenv("EVIDENCEQA_PUBMED_URL", server.url)
         answer = eq.ask(GOUT)
     assert [card.record.pmid for card in answer.cards] == ["11"]
-    assert (answer.search.source, answer.glance.reading) == ("PubMed", "1 of 1 read")
+    assert (answer.search.source, answer.overview.reading) == ("PubMed", "1 of 1 read")
     assert "zorblax" in answer.search.query
 
 

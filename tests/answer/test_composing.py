@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from made_up_studies import GOUT, claims, review, study, trial
 
 import evidenceqa as eq
-from evidenceqa.answer.glance import NO_SIDE_EFFECTS
-from evidenceqa.answer.layout import head_to_head
+from evidenceqa.answer.choosing_quotes import head_to_head
+from evidenceqa.answer.overview import NO_SIDE_EFFECTS
 
 HELPED = "Pain was lower with zorblax than with placebo."
 
@@ -43,27 +43,27 @@ def test_disagreement_survives_a_short_answer(disputed):
 
 
 def test_there_is_no_verdict_by_vote(disputed):
-    glance = disputed.glance
-    assert glance.evidence == "12 randomised trials bear directly on this."
-    assert not re.search(r"%|\b10\b|most|majority", " ".join([glance.evidence, *glance.notices]))
+    overview = disputed.overview
+    assert overview.evidence == "12 randomised trials bear directly on this."
+    assert not re.search(r"%|\b10\b|most|majority", " ".join([overview.evidence, *overview.notices]))
 
 
 def test_no_clear_difference_is_not_no_effect_and_silence_is_not_safety(disputed):
-    assert any("does not mean no effect" in notice for notice in disputed.glance.notices)
-    assert NO_SIDE_EFFECTS in disputed.glance.notices
+    assert any("does not mean no effect" in notice for notice in disputed.overview.notices)
+    assert NO_SIDE_EFFECTS in disputed.overview.notices
 
 
 def test_thin_evidence_gives_a_short_answer_that_says_so():
     answer = eq.ask(GOUT, trial(HELPED), words=1000)
     assert answer.word_count < 30
-    assert "The evidence here is thin." in answer.glance.notices
+    assert "The evidence here is thin." in answer.overview.notices
 
 
 @pytest.mark.parametrize("question", ["Does aspirin help gout?", "What works for asthma?"])
 def test_no_relevant_evidence_gives_an_empty_answer_that_says_so(question):
     answer = eq.ask(question, trial(HELPED))
     assert (answer.sentences, len(answer.excluded)) == ([], 1)
-    assert "does not show that no evidence exists" in answer.glance.notices[0]
+    assert "does not show that no evidence exists" in answer.overview.notices[0]
 
 
 def test_a_hedge_is_shown_and_can_be_filtered_but_is_not_ranked_down():
@@ -138,7 +138,7 @@ def test_which_is_best_gives_a_head_to_head_table_of_quotes():
 def test_a_question_about_prognosis_gets_quotes_with_no_labels():
     answer = eq.ask("What is the prognosis of gout?", trial(HELPED))
     assert {quote.section for quote in answer.sentences} == {"context"}
-    assert "prognosis" in answer.glance.notices[0]
+    assert "prognosis" in answer.overview.notices[0]
 
 
 def test_a_study_of_another_problem_in_people_with_the_condition_is_indirect():

@@ -4,7 +4,7 @@ import pytest
 from made_up_studies import GOUT, claims, reasons, review, trial
 
 import evidenceqa as eq
-from evidenceqa.answer.model import Answer
+from evidenceqa.display.answer import Answer
 
 
 @pytest.fixture(scope="module")

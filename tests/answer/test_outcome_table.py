@@ -6,8 +6,8 @@ from made_up_studies import GOUT, review, study, trial
 import evidenceqa as eq
 from evidenceqa.answer.card import OUTRUNS
 from evidenceqa.answer.table import first_screen
+from evidenceqa.display.table import absolute_words, effect_words, lay_out
 from evidenceqa.reading.outcomes import name_outcome
-from evidenceqa.views.table import absolute_words, effect_words, lay_out
 
 HELPED = "Pain was lower with zorblax than with placebo."
 DIED = "More patients died with zorblax than with placebo (P = 0.01)."
@@ -220,9 +220,9 @@ def test_the_table_keeps_both_sides_and_the_answer_names_a_hidden_harm():
     answer = eq.ask(GOUT, [trial(HELPED, year=2020), doubted])
     for shaped in (answer.with_wording("factual"), answer.with_length(1)):
         assert rows(shaped) == rows(answer)
-        assert any("worse for bleeding (Author 1990)" in notice for notice in shaped.glance.notices)
-    assert "did worse for bleeding (Author 1990)" in answer.with_years(2000, None).glance.notices[0]
-    assert not any("bleeding" in notice for notice in answer.glance.notices)
+        assert any("worse for bleeding (Author 1990)" in notice for notice in shaped.overview.notices)
+    assert "did worse for bleeding (Author 1990)" in answer.with_years(2000, None).overview.notices[0]
+    assert not any("bleeding" in notice for notice in answer.overview.notices)
 
 
 def test_a_long_table_opens_on_the_strongest_studies_and_on_any_harm():
@@ -263,7 +263,7 @@ def test_well_tolerated_is_no_padding_and_a_pronoun_has_its_antecedent():
 def test_the_counts_add_up():
     reports = [trial(result, registry_ids=("NCT00000001",)) for result in (HELPED, NAUSEA)]
     others = [trial(HELPED, size=77), study("Rest eased sprains in 30 adults.")]
-    assert eq.ask(GOUT, [*reports, *others], words=9).glance.counts == (
+    assert eq.ask(GOUT, [*reports, *others], words=9).overview.counts == (
         "Of the 4 read, 1 was left out and 1 was merged with another report. "
         "That leaves 2 studies, of which the table has 2 and the quotes 1."
     )

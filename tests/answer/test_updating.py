@@ -9,7 +9,7 @@ from made_up_studies import trial
 
 import evidenceqa as eq
 from evidenceqa.cli.main import main
-from evidenceqa.exports.keeping import Kept, KeptAnswers
+from evidenceqa.display.keeping import Kept, KeptAnswers
 
 QUESTION = "Does aspirin help gout?"
 HELPED = "Pain was lower with aspirin than with placebo."

@@ -9,7 +9,7 @@ from made_answers import TRIAL_QUESTION, medline, trial_record, whole_answer
 from workbench_server import Server, new_page
 
 import evidenceqa as eq
-from evidenceqa.exports import export
+from evidenceqa.display.formats import export
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -140,7 +140,7 @@ def test_pasted_pmids_are_said_to_have_no_abstracts_and_are_fetched_on_request(a
     press(app, "Files")
     app.get_by_label("Add by paste").fill("12345678\n23456789")
     ask(app, TRIAL_QUESTION)
-    expect(app.locator(".eq-glance")).to_contain_text("2 of the 2 records have no abstract")
+    expect(app.locator(".eq-overview")).to_contain_text("2 of the 2 records have no abstract")
     assert not re.search(r"Nothing relevant|fill_abstracts|evidenceqa\.|--", app.locator("body").inner_text())
     press(app, "Fetch the abstracts from PubMed")
     expect(app.locator("article").first).to_contain_text("PMID 12345678")

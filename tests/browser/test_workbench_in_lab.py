@@ -11,7 +11,7 @@ from made_up_studies import trial
 from workbench_server import Lab, new_page
 
 import evidenceqa as eq
-from evidenceqa.exports import export
+from evidenceqa.display.formats import export
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -8,8 +8,8 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 import evidenceqa as eq
-from evidenceqa.evaluation.resampling import paired_p, weighted_means
 from evidenceqa.evaluation.systems import BUILT_IN
+from evidenceqa.evaluation.tables import paired_p, weighted_means
 from evidenceqa.topics import list_sentences
 
 

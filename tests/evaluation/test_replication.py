@@ -9,8 +9,8 @@ import evidenceqa as eq
 from evidenceqa.cli.evaluate import evaluate
 from evidenceqa.datasets.inquiries import make_folds
 from evidenceqa.evaluation import held_out
-from evidenceqa.evaluation.classes import CrossValidation, Guesses, distinct_sentences
-from evidenceqa.reading.paper.transformers import make_svm
+from evidenceqa.papers.niu.cross_validation import CrossValidation, Guesses, distinct_sentences
+from evidenceqa.papers.niu.transformers import make_svm
 
 
 def run(*arguments):

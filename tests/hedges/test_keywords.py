@@ -8,13 +8,11 @@ from click.testing import CliRunner
 import evidenceqa as eq
 from evidenceqa.cli.main import main
 from evidenceqa.evaluation.hedging import load_results
-from evidenceqa.evaluation.hedging.coder import code_sentence
+from evidenceqa.papers.szarvas.bootstrap import Ngrams, TrainingSet
+from evidenceqa.papers.szarvas.learning import learn_keywords
+from evidenceqa.papers.szarvas.radiology import code_sentence
+from evidenceqa.papers.szarvas.selection import credit_best, drop_covered, mark_companions, reliable_phrases
 from evidenceqa.reading.hedges import Keyword, KeywordList, load_keywords
-from evidenceqa.training.keywords import learn_keywords
-from evidenceqa.training.keywords.bootstrap import TrainingSet
-from evidenceqa.training.keywords.companions import mark_companions
-from evidenceqa.training.keywords.ngrams import Ngrams
-from evidenceqa.training.keywords.selection import credit_best, drop_covered, reliable_phrases
 
 DRUGS = ("Zinc", "Honey", "Rest", "Heat", "Ice", "Massage", "Ginger", "Yoga")
 ILLS = ("cough", "pain", "fever", "nausea", "cramp", "itch", "fatigue", "swelling")

@@ -51,7 +51,7 @@ PRESSED = """
 import os, signal, sys, time
 from joblib.parallel import LokyBackend
 from evidenceqa.cli.main import main
-from evidenceqa.sources.library import loading
+from evidenceqa.library import loading
 signal.signal(signal.SIGINT, signal.default_int_handler)
 loading._is_light = lambda job: False
 name, left, pause = sys.argv[1], [int(sys.argv[2])], float(sys.argv[3])

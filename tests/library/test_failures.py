@@ -10,7 +10,8 @@ import pytest
 from library_support import assert_whole, found, pubmed_file, run_sql, trial
 
 import evidenceqa as eq
-from evidenceqa.sources.library import database, is_library
+from evidenceqa.library import database
+from evidenceqa.library.database import is_library
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and permissions")
 

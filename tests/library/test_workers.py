@@ -5,7 +5,7 @@ import pytest
 from library_support import assert_whole, pubmed_file, trial
 
 import evidenceqa as eq
-from evidenceqa.sources.library.workers import Workers
+from evidenceqa.library.workers import Workers
 
 
 def test_results_keep_their_order_and_a_dead_process_is_replaced(tmp_path):
@@ -36,7 +36,7 @@ def test_a_dask_cluster_loads_and_reads_though_a_worker_is_killed(library, tmp_p
 
     def arm():
         """The first worker to open the fourth file dies in the middle of that job."""
-        from evidenceqa.sources.library import batches
+        from evidenceqa.library import batches
 
         def stream(path, real=batches.stream):
             if path.name == "n3.xml" and not Path(mark).exists():

@@ -4,16 +4,9 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_predict
 
 import evidenceqa as eq
-from evidenceqa.reading.paper import explain, load_svm
-from evidenceqa.reading.paper.features import (
-    bigrams,
-    categories,
-    change_phrases,
-    negations,
-    tokenize,
-    unigrams,
-)
-from evidenceqa.reading.paper.transformers import make_features, make_svm, to_arrays
+from evidenceqa.papers.niu.features import bigrams, categories, change_phrases, negations, tokenize, unigrams
+from evidenceqa.papers.niu.svm import explain, load_svm
+from evidenceqa.papers.niu.transformers import make_features, make_svm, to_arrays
 
 FRAMES = {
     "positive": "{} significantly reduced mortality.",

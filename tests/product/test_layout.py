@@ -1,39 +1,19 @@
-import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
-import pytest
+import grimp
 
 import evidenceqa as eq
 
 PACKAGE = Path(eq.__file__).parent
-STAGES = [
-    "text",
-    "terms",
-    "reader",
-    "question",
-    "sources",
-    "reading",
-    "screening",
-    "selection",
-    "answer",
-    "views",
-    "exports",
-]
-LATER = ["widgets", "cli", "training", "evaluation", "datasets"]
 
 
-@pytest.mark.parametrize("stage", STAGES)
-def test_a_stage_imports_only_earlier_ones_when_it_loads(stage):
-    forbidden = {*STAGES[STAGES.index(stage) + 1 :], *LATER}
-    imported = {
-        node.module.split(".")[1]
-        for path in (PACKAGE / stage).rglob("*.py")
-        for node in ast.parse(path.read_text(encoding="utf-8")).body
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("evidenceqa.")
-    }
-    assert imported & forbidden == set()
+def test_no_modules_import_each_other_even_inside_functions():
+    graph = grimp.build_graph("evidenceqa", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 100  # a cycle raises, with its path
 
 
 def test_every_public_name_exists():

@@ -83,7 +83,7 @@ sys.addaudithook(watch)
 ANSWER = f"""
 import glob, os
 import evidenceqa as eq
-from evidenceqa.reading import library as module
+from evidenceqa import library as module
 module._ABSTRACTS_A_JOB = 1
 library = eq.Library("trials.db")
 library.add("mine.ris", eq.Record(title="Rest for gout", abstract="Pain fell."), analyze=True, jobs=2)

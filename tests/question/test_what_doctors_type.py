@@ -1,7 +1,7 @@
 import pytest
 
 from evidenceqa import terms
-from evidenceqa.answer.saving import from_plain, to_plain
+from evidenceqa.answer.plain_values import from_plain, to_plain
 from evidenceqa.question import Question, read_question
 from evidenceqa.sources.retrieval.query import wording
 

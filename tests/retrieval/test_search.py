@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from evidenceqa import EvidenceError, Record
 from evidenceqa.question import read_question
 from evidenceqa.sources.retrieval import search
-from evidenceqa.sources.retrieval.index import MemoryIndex
-from evidenceqa.sources.retrieval.tokens import stems
+from evidenceqa.sources.retrieval.index import MemoryIndex, stems
 
 OTHERS = [
     Record(title="Rest and ice for sprains", abstract="The treatment was effective in ten patients."),

@@ -130,7 +130,7 @@ def test_reports_that_share_a_registry_id_are_one_card_which_keeps_a_later_harm(
     answer = eq.ask(GOUT, [first, later])
     assert [(card.record, card.reports) for card in answer.cards] == [(first, (later,))]
     assert claims(answer) == ["Better than placebo", "Side effects: more than placebo"]
-    assert answer.glance.evidence == "1 randomised trial bears directly on this."
+    assert answer.overview.evidence == "1 randomised trial bears directly on this."
 
 
 @pytest.mark.parametrize(("size", "cards"), [(347, 1), (212, 2)])
@@ -153,7 +153,7 @@ def test_a_review_is_not_counted_as_a_trial_nor_a_narrative_one_as_systematic():
     )
     answer = eq.ask(GOUT, [narrative, trial(HELPED, registry_ids=("NCT00000001",)), systematic])
     assert (
-        answer.glance.evidence
+        answer.overview.evidence
         == "1 systematic review, 1 narrative review and 1 randomised trial bear directly on this."
     )
     assert [group.kind for group in answer.groups] == ["reviews", "studies", "other reviews"]

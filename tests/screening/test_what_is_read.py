@@ -24,7 +24,7 @@ def test_a_large_trial_whose_title_is_only_its_name_is_read_and_leads():
     answer = eq.ask(GOUT, [*small_trials(300), large], limit=5)
     assert records_of(answer)[0] == large
     assert (answer.search.read, answer.search.unread) == (5, 296)
-    assert "296 more matching records were not read." in answer.glance.notices
+    assert "296 more matching records were not read." in answer.overview.notices
 
 
 @pytest.mark.parametrize("in_library", [False, True])
@@ -48,7 +48,7 @@ def test_the_filter_on_designs_applies_before_any_cut():
 
 
 def test_a_filter_that_leaves_nothing_is_not_called_a_lack_of_evidence():
-    notices = " ".join(eq.ask(GOUT, small_trials(3, year=1999), years=(2020, None)).glance.notices)
+    notices = " ".join(eq.ask(GOUT, small_trials(3, year=1999), years=(2020, None)).overview.notices)
     assert "The filters and edits leave out every relevant study (3)." in notices
     assert "Nothing relevant" not in notices
 
@@ -69,10 +69,10 @@ def test_a_larger_study_that_was_screened_out_is_named_and_one_step_from_coming_
         title="Naproxen for gout in people who cannot take zorblax",
     )
     answer = eq.ask(GOUT, [trial(HELPED), other])
-    assert [(each.record, each.size) for each in answer.glance.larger] == [(other, 5000)]
+    assert [(each.record, each.size) for each in answer.overview.larger] == [(other, 5000)]
     assert "about 5,000 participants" in str(answer)
     back = answer.restore(other)
-    assert (other in records_of(back), back.glance.larger) == (True, ())
+    assert (other in records_of(back), back.overview.larger) == (True, ())
     assert claims(back) == ["Better than placebo", "Result, direction unclear"]
 
 
@@ -140,9 +140,9 @@ def test_a_large_trial_is_read_even_past_a_thousand_better_matches():
     small = [trial(HELPED, size=20 + n % 50, title=f"Zorblax for gout, clinic {n}") for n in range(1100)]
     answer = eq.ask(GOUT, [*small, large], limit=2)
     assert records_of(answer)[0] == large
-    assert any(notice.startswith("At least 1,0") for notice in answer.glance.notices)
+    assert any(notice.startswith("At least 1,0") for notice in answer.overview.notices)
 
 
 def test_matches_in_other_years_are_counted_and_are_no_lack_of_evidence():
-    notices = eq.ask(GOUT, small_trials(30, year=1999), years=(2020, None), limit=2).glance.notices
+    notices = eq.ask(GOUT, small_trials(30, year=1999), years=(2020, None), limit=2).overview.notices
     assert notices[-1] == "Outside the chosen years, and so not read: 30 matching records."

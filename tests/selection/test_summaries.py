@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from sklearn.ensemble import ExtraTreesRegressor
 
 import evidenceqa as eq
+from evidenceqa.papers.niu.extraction import marginal_relevance, surface_features
 from evidenceqa.selection import choose_by_ratio, choose_by_words
-from evidenceqa.selection.mmr import marginal_relevance
-from evidenceqa.selection.paper import surface_features
 from evidenceqa.selection.pool import Pool
 from evidenceqa.training.ranker import to_forest
 

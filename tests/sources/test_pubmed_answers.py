@@ -7,7 +7,7 @@ import pytest
 from eutils_server import EUtilities
 
 import evidenceqa as eq
-from evidenceqa.answer.gathering import gather
+from evidenceqa.asking.gathering import gather
 from evidenceqa.question import Question
 from evidenceqa.sources.pubmed import CREDIT, connection
 
@@ -110,7 +110,7 @@ def test_no_other_drug_s_trials_are_read_for_a_treatment_that_pubmed_dropped(ser
     pubmed = holding([trial(pmid, drug="topical aspirin injections") for pmid in range(1, 13)])
     answer = eq.ask(replace(ASKED, treatment=treatment), pubmed)
     assert (answer.studies, answer.excluded, answer.search.found, answer.search.unread) == ((), [], 0, 0)
-    assert any("no record of “zorblax”, the treatment" in notice for notice in answer.glance.notices)
+    assert any("no record of “zorblax”, the treatment" in notice for notice in answer.overview.notices)
     assert len(server.requests) == 1
 
 

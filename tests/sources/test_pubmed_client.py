@@ -10,7 +10,7 @@ import pytest
 from eutils_server import EUtilities, Reply, article_set, closed_port_url, search_result
 
 import evidenceqa as eq
-from evidenceqa.sources.pubmed import PubMedError, cache, connection, errand
+from evidenceqa.sources.pubmed import PubMedError, calls, connection
 
 KEY = "0123456789abcdef"
 QUESTION = "Does aspirin help migraine?"
@@ -237,8 +237,7 @@ def test_a_cached_reply_keeps_its_date_and_lasts_a_day(server, pubmed, monkeypat
     evening = datetime.datetime(2020, 5, 1, 23).astimezone()
     seen = []
     for hours in (0, 2, 25):
-        for module in (cache, errand):
-            monkeypatch.setattr(module, "now", lambda hours=hours: evening + datetime.timedelta(hours=hours))
+        monkeypatch.setattr(calls, "now", lambda hours=hours: evening + datetime.timedelta(hours=hours))
         seen.append((pubmed.search(QUESTION).date.day, len(server.requests)))
     assert seen == [(1, 2), (1, 2), (3, 4)]
 

@@ -7,10 +7,10 @@ import pytest
 
 import evidenceqa as eq
 from evidenceqa import Record
-from evidenceqa.answer.gathering import gather
+from evidenceqa.asking.gathering import gather
+from evidenceqa.publication_status import read_status
 from evidenceqa.question import read_question
 from evidenceqa.screening.fitness import unfit
-from evidenceqa.standing import read_standing
 
 QUESTION = "Does propranolol prevent migraine?"
 TITLE = "Propranolol for the prevention of migraine (PROM): a randomised trial"
@@ -197,7 +197,7 @@ def test_another_paper_s_retraction_leaves_this_one_standing(tmp_path, news):
 
 def test_a_concern_in_the_text_of_one_copy_outlasts_a_merge():
     [kept] = eq.read(replace(PAPER, abstract="Expression of concern in: J Head. 2021."), PAPER)
-    assert kept.abstract == TEXT and read_standing(kept).concern
+    assert kept.abstract == TEXT and read_status(kept).concern
 
 
 def test_files_are_asked_with_the_notice_in_another_file(tmp_path):

@@ -7,7 +7,7 @@ from made_answers import BETTER, CONCLUSION, answer_of, study
 from sample_exports import STUDIES, TEXTS, as_studies
 
 import evidenceqa as eq
-from evidenceqa.exports.formats import FORMATS, export
+from evidenceqa.display.formats import FORMATS, export
 from evidenceqa.sources.files import Pasted, Upload, list_files
 
 

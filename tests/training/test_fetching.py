@@ -7,7 +7,7 @@ from threading import Thread
 import pytest
 
 import evidenceqa as eq
-from evidenceqa.datasets import mirror as mirror_module
+from evidenceqa.datasets import mirror
 from evidenceqa.datasets.abstracts import fetch_abstracts, held_out_pmids, training_pmids
 from evidenceqa.datasets.mirror import fetch_file
 from evidenceqa.locations import DATA
@@ -21,7 +21,7 @@ def source(tmp_path, monkeypatch):
     file = tmp_path / "mirror" / NAME
     file.parent.mkdir(parents=True)
     file.write_bytes(CONTENT)
-    monkeypatch.setattr(mirror_module, "checksums", lambda: {NAME: hashlib.sha256(CONTENT).hexdigest()})
+    monkeypatch.setattr(mirror, "checksums", lambda: {NAME: hashlib.sha256(CONTENT).hexdigest()})
     monkeypatch.setenv("EVIDENCEQA_MIRROR", str(tmp_path / "mirror"))
     monkeypatch.setenv("EVIDENCEQA_CACHE", str(tmp_path / "cache"))
     return file

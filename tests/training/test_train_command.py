@@ -10,12 +10,14 @@ from evidenceqa.errors import EvidenceError
 
 @pytest.mark.parametrize("name", MODELS)
 def test_each_model_has_a_trainer(name):
-    assert callable(import_module(f"evidenceqa.training.{name}").train)
+    if name == "details":
+        pytest.importorskip("torch")
+    assert callable(import_module(f"evidenceqa.{MODELS[name]}").train)
 
 
 def train(tmp_path, monkeypatch, trainer):
     (tmp_path / "model.json").write_text("old")
-    monkeypatch.setattr("evidenceqa.training.paper.train", trainer)
+    monkeypatch.setattr("evidenceqa.papers.niu.training.train", trainer)
     return CliRunner().invoke(main, ["train", "paper", "--out", str(tmp_path)])
 
 
@@ -29,7 +31,9 @@ def test_a_finished_run_replaces_the_model(tmp_path, monkeypatch):
 def test_the_installed_models_are_replaced_only_when_told(tmp_path, monkeypatch, options, installed):
     (tmp_path / "installed").mkdir()
     (tmp_path / "installed" / "model.json").write_text("old")
-    monkeypatch.setattr("evidenceqa.training.paper.train", lambda to: (to / "model.json").write_text("new"))
+    monkeypatch.setattr(
+        "evidenceqa.papers.niu.training.train", lambda to: (to / "model.json").write_text("new")
+    )
     monkeypatch.setattr("evidenceqa.locations.MODELS", tmp_path / "installed")
     monkeypatch.chdir(tmp_path)
     assert CliRunner().invoke(main, ["train", "paper", *options]).exit_code == 0

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from made_answers import DOLLARS, FORMULA, HARM, SCRIPT, WORSE, answer_of, study, whole_answer
 
 import evidenceqa as eq
-from evidenceqa.exports import FORMATS, export, markdown
+from evidenceqa.display import markdown
+from evidenceqa.display.formats import FORMATS, export
 
 
 def edited():

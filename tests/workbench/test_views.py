@@ -16,10 +16,10 @@ from made_answers import (
     whole_answer,
 )
 
+from evidenceqa.display import html, text, wording
+from evidenceqa.display.look import plot_style, show
+from evidenceqa.display.page import Page
 from evidenceqa.records import Record
-from evidenceqa.views import html, text, wording
-from evidenceqa.views.figures import plot_style, show
-from evidenceqa.views.page import Page
 
 ADVERSE = {"section": "side effects"}
 
@@ -46,14 +46,14 @@ def test_the_page_has_its_parts_in_order():
         "Compared with rest",
         "Side effects",
     ]
-    glance = texts(root, "//section[@class='eq-glance']")[0]
+    overview = texts(root, "//section[@class='eq-overview']")[0]
     for words in (
         "1 systematic review and 2 randomised trials",
         "50 of 1,240 read",
         "2026-03-04",
         "retracted",
     ):
-        assert words in glance
+        assert words in overview
     assert "not a systematic review" in texts(root, "//p")[-1]
 
 

@@ -7,7 +7,7 @@ from made_answers import CONCLUSION, DESIGN, TRIAL_QUESTION, medline, trial_reco
 from made_up_studies import trial
 
 import evidenceqa as eq
-from evidenceqa.exports import export
+from evidenceqa.display.formats import export
 from evidenceqa.sources.files import Upload
 from evidenceqa.widgets.status import Status
 from evidenceqa.widgets.workbench import Workbench
@@ -43,7 +43,7 @@ def test_it_opens_on_a_sample_answer_without_the_network(server):
     bench = Workbench(pubmed=eq.PubMed(base_url=server.url))
     bench.source.choice.value = "PubMed"
     assert bench.question.value == eq.load_sample().questions[0]
-    assert "Model-written paraphrase" in bench.sheet.page
+    assert "Model-written paraphrase" in bench.view.page
     assert "corticosteroid" in bench.source.query.value
     assert server.requests == []
 
@@ -71,7 +71,7 @@ def test_each_control_shapes_the_answer(bench):
     toolbar.design.label, toolbar.wording.value = "Any design", "hedged"
     assert [quote.text for quote in bench.answer.sentences] == [CONCLUSION]
     toolbar.group_by.value = "finding"
-    assert "<h2>Better</h2>" in bench.sheet.page
+    assert "<h2>Better</h2>" in bench.view.page
 
 
 def test_an_answer_assigned_in_python_sets_the_controls(bench):
@@ -88,12 +88,12 @@ def test_an_answer_assigned_in_python_sets_the_controls(bench):
 
 def test_edits_on_the_page_reach_python_and_can_be_undone(bench):
     review, trial, contrary = bench.answer.studies
-    hear(bench.sheet, act="drop", key=contrary.key)
-    hear(bench.sheet, act="pin", key=trial.quotes[0].key, value="on")
-    hear(bench.sheet, act="relabel", key=review.quotes[0].key, value="harms")
+    hear(bench.view, act="drop", key=contrary.key)
+    hear(bench.view, act="pin", key=trial.quotes[0].key, value="on")
+    hear(bench.view, act="relabel", key=review.quotes[0].key, value="harms")
     first, second, *_ = bench.answer.sentences
     assert (pmids(bench), first.section, first.set_by, second.text) == (["1", "2"], "harms", "user", DESIGN)
-    hear(bench.sheet, act="restore", key=contrary.key)
+    hear(bench.view, act="restore", key=contrary.key)
     assert pmids(bench) == ["1", "2", "3"]
     for _ in range(4):
         bench.toolbar.undo.click()
@@ -102,12 +102,12 @@ def test_edits_on_the_page_reach_python_and_can_be_undone(bench):
 
 def test_a_quote_opens_its_abstract_with_the_sentence_highlighted(bench):
     key = bench.answer.studies[1].quotes[0].key
-    hear(bench.sheet, act="open", key=key)
-    assert f'data-key="{key}">{DESIGN}</mark>' in bench.sheet.abstract
-    hear(bench.sheet, act="pin", key=key, value="on")
-    assert "Unpin" in bench.sheet.abstract
-    hear(bench.sheet, act="close", key="")
-    assert bench.sheet.abstract == ""
+    hear(bench.view, act="open", key=key)
+    assert f'data-key="{key}">{DESIGN}</mark>' in bench.view.abstract
+    hear(bench.view, act="pin", key=key, value="on")
+    assert "Unpin" in bench.view.abstract
+    hear(bench.view, act="close", key="")
+    assert bench.view.abstract == ""
 
 
 def test_a_corrected_reading_is_asked_and_a_new_question_forgets_it(bench):
@@ -132,7 +132,7 @@ def test_a_failed_search_leaves_a_message_and_no_old_answer(bench, server):
     server.replies += [Reply(body="<eSearchResult><ERROR>Backend down</ERROR></eSearchResult>")] * 4
     ask(bench, "PubMed")
     assert "search failed" in bench.status.message.value
-    assert (bench.answer, bench.sheet.page, bench.ask_button.disabled) == (None, "", False)
+    assert (bench.answer, bench.view.page, bench.ask_button.disabled) == (None, "", False)
     bench.undo()
     assert (bench.answer, bench.question.value) == (whole_answer(), "Does zorblax help sprains?")
 
@@ -231,13 +231,13 @@ def test_the_first_studies_show_while_the_rest_are_read_and_go_when_that_is_canc
         if "still being read" in change["new"]:
             bench.status.cancel_button.click()
 
-    bench.sheet.observe(cancel_once_shown, "page")
+    bench.view.observe(cancel_once_shown, "page")
     bench.source.files.path.value = str(tmp_path / "trials.jsonl")
     bench.question.value, bench.source.choice.value = "Does aspirin help gout?", "Files"
     bench.ask_button.click()
     bench.status.wait()
     assert any("12 randomised trials" in page and "still being read" in page for page in pages)
-    assert (bench.answer, bench.sheet.page) == (None, "")
+    assert (bench.answer, bench.view.page) == (None, "")
 
 
 def test_a_cancelled_read_never_writes_its_count(bench, monkeypatch):
@@ -281,14 +281,14 @@ def test_an_answer_that_cannot_be_kept_is_still_shown_and_says_so(server, tmp_pa
 
 def test_a_drop_outlasts_a_search_that_misses_its_study_and_undo_spares_a_newer_file(bench, server):
     ask(bench, "PubMed")
-    hear(bench.sheet, act="drop", key=bench.answer.studies[0].key)
+    hear(bench.view, act="drop", key=bench.answer.studies[0].key)
     name = bench.questions.current.id
     ask(bench, "Sample")
     ask(bench, "PubMed")
     assert (len(bench.answer.studies), pmids(bench)) == (1, [])
     other_tab = Workbench(whole_answer())
     other_tab.reopen(name)
-    hear(other_tab.sheet, act="restore", key=other_tab.answer.studies[0].key)
+    hear(other_tab.view, act="restore", key=other_tab.answer.studies[0].key)
     bench.reopen(name)
     for _ in range(5):
         bench.undo()

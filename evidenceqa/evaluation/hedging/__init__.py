@@ -2,6 +2,6 @@
 
 from evidenceqa.evaluation.hedging.findings import compare_findings
 from evidenceqa.evaluation.hedging.prevalence import hedges_kept, hedging_by
-from evidenceqa.evaluation.hedging.results import HedgingResults, load_results
+from evidenceqa.papers.szarvas.tables import HedgingResults, load_results
 
 __all__ = ["HedgingResults", "compare_findings", "hedges_kept", "hedging_by", "load_results"]

@@ -9,8 +9,8 @@ import pandas as pd
 from evidenceqa import __version__
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.hedging.prevalence import PARAPHRASES
-from evidenceqa.evaluation.hedging.scores import Row
 from evidenceqa.evaluation.tables import Table
+from evidenceqa.papers.szarvas.stages import Row
 from evidenceqa.reading.analysis import read_study
 from evidenceqa.reading.parts import sentence_parts
 from evidenceqa.reading.study import COMPARED, DESIGNS, Finding, Study

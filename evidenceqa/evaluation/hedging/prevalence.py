@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from evidenceqa import __version__
+from evidenceqa.display.look import MUTED, plot_style, show
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.displays import Curve, CurveDisplay
 from evidenceqa.reading.analysis import analyze, read_study
@@ -15,7 +16,6 @@ from evidenceqa.reading.sentence import Sentence
 from evidenceqa.reading.study import DESIGNS
 from evidenceqa.records import Record
 from evidenceqa.selection.summary import summarize
-from evidenceqa.views.figures import MUTED, plot_style, show
 
 RATIOS = (0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
 PARAPHRASES = "From model-written paraphrases, for demonstration: these are not the authors' words."

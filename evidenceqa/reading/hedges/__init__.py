@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import overload
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.papers.szarvas.keywords import Keyword, KeywordList, load_keywords
 from evidenceqa.reading.hedges.detector import load_detector
-from evidenceqa.reading.hedges.keywords import Keyword, KeywordList, load_keywords
 from evidenceqa.reading.sentence import Cue
 
 __all__ = ["Keyword", "KeywordList", "find_cues", "find_keyword_cues", "is_hedged", "load_keywords"]

@@ -21,7 +21,7 @@ class Kind(NamedTuple):
     family: str
 
 
-class Candidate(NamedTuple):
+class CandidateCue(NamedTuple):
     """The tokens from ``first`` up to ``after``."""
 
     first: int
@@ -29,10 +29,10 @@ class Candidate(NamedTuple):
     kind: Kind
 
 
-def find_candidates(words: Sequence[str]) -> list[Candidate]:
+def find_candidates(words: Sequence[str]) -> list[CandidateCue]:
     """The listed phrases among these tokens, less the look-alikes."""
     return [
-        Candidate(first, after, kind)
+        CandidateCue(first, after, kind)
         for first, after, kind in _inventory().find(words)
         # Before a number, "may" is the month.
         if kind and not (kind.family == "may" and after < len(words) and words[after].isdigit())

@@ -8,7 +8,7 @@ from itertools import accumulate, repeat
 from math import exp
 
 from evidenceqa.locations import MODELS
-from evidenceqa.reading.hedges.candidates import Candidate, find_candidates, word_class
+from evidenceqa.reading.hedges.candidates import CandidateCue, find_candidates, word_class
 from evidenceqa.reading.hedges.features import (
     biology_features,
     cue_features,
@@ -16,8 +16,7 @@ from evidenceqa.reading.hedges.features import (
     scope_ends,
     scope_starts,
 )
-from evidenceqa.reading.hedges.phrases import make_cue, token_spans, tokenize
-from evidenceqa.reading.hedges.scopes import punctuation_scopes
+from evidenceqa.reading.hedges.phrases import make_cue, punctuation_scopes, token_spans, tokenize
 from evidenceqa.reading.sentence import Cue
 
 FILE_NAME = "hedges.json"
@@ -89,7 +88,7 @@ class Detector:
             for cue, scope in zip(cues, self.scopes(words, cues), strict=True)
         )
 
-    def margins(self, words: Sequence[str]) -> Iterator[tuple[Candidate, float]]:
+    def margins(self, words: Sequence[str]) -> Iterator[tuple[CandidateCue, float]]:
         """Score the candidate cues of a sentence.
 
         Parameters
@@ -99,7 +98,7 @@ class Detector:
 
         Yields
         ------
-        tuple of Candidate and float
+        tuple of CandidateCue and float
             Each candidate, with the log-odds that it hedges.
         """
         candidates = find_candidates(words)
@@ -113,7 +112,7 @@ class Detector:
                 margin + _total(self.nearby[candidate.kind.strength], nearby_words(words, candidate)),
             )
 
-    def scopes(self, words: Sequence[str], cues: Sequence[Candidate]) -> list[tuple[int, int]]:
+    def scopes(self, words: Sequence[str], cues: Sequence[CandidateCue]) -> list[tuple[int, int]]:
         """For each cue, the first token of its scope and the token after it."""
         if len(words) > LONGEST_SENTENCE:
             return punctuation_scopes(words, [cue[:2] for cue in cues])
@@ -126,7 +125,7 @@ class Detector:
             for cue in cues
         ]
 
-    def _cues(self, words: Sequence[str]) -> list[Candidate]:
+    def _cues(self, words: Sequence[str]) -> list[CandidateCue]:
         return [candidate for candidate, margin in self.margins(words) if margin > 0]
 
 

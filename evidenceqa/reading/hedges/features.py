@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from evidenceqa.patterns import Patterns
-from evidenceqa.reading.hedges.candidates import EDGE, Candidate, word_class
+from evidenceqa.reading.hedges.candidates import EDGE, CandidateCue, word_class
 
 _REFERENCES = Patterns("hedge-references", ignore_case=True)
 _REACH = 25
@@ -16,7 +16,7 @@ _DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
 _NEAR = {"conjunction": 7, "adjective": 7, "adverb": 7, "predicate": 2, "clause": 0}
 
 
-def cue_features(words: Sequence[str], candidates: Sequence[Candidate], index: int) -> list[str]:
+def cue_features(words: Sequence[str], candidates: Sequence[CandidateCue], index: int) -> list[str]:
     """The words and word classes beside ``candidates[index]``."""
     first, after, (strength, grammar, family) = candidates[index]
     phrase = " ".join(words[first:after])
@@ -52,12 +52,12 @@ def cue_features(words: Sequence[str], candidates: Sequence[Candidate], index: i
     ]
 
 
-def biology_features(candidate: Candidate) -> list[str]:
+def biology_features(candidate: CandidateCue) -> list[str]:
     """The further features of a candidate in a sentence of biology.
 
     Parameters
     ----------
-    candidate : Candidate
+    candidate : CandidateCue
         A phrase that may hedge.
 
     Returns
@@ -68,13 +68,13 @@ def biology_features(candidate: Candidate) -> list[str]:
     return [f"biology: {candidate.kind.family}", f"biology: {candidate.kind.strength}"]
 
 
-def nearby_words(words: Sequence[str], candidate: Candidate) -> dict[str, None]:
+def nearby_words(words: Sequence[str], candidate: CandidateCue) -> dict[str, None]:
     """The distinct words within reach of a candidate, in order, so that sums over them are repeatable."""
     return dict.fromkeys(words[max(candidate.first - _REACH, 0) : candidate.after + _REACH])
 
 
 def scope_starts(
-    words: Sequence[str], classes: Sequence[str], cue: Candidate
+    words: Sequence[str], classes: Sequence[str], cue: CandidateCue
 ) -> Iterator[tuple[int, list[str]]]:
     """Each token at which the scope could start, from the cue outwards, with its features."""
     first, after, (_, grammar, family) = cue
@@ -116,7 +116,7 @@ def scope_starts(
 
 
 def scope_ends(
-    words: Sequence[str], classes: Sequence[str], cue: Candidate
+    words: Sequence[str], classes: Sequence[str], cue: CandidateCue
 ) -> Iterator[tuple[int, list[str]]]:
     """Each token before which the scope could end, from the cue outwards, with its features."""
     first, after, (_, grammar, family) = cue

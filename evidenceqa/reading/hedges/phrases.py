@@ -1,14 +1,16 @@
-"""Cutting a sentence into tokens, and looking phrases up among them."""
+"""A sentence's tokens: phrases among them, and a cue's scope by punctuation alone (Szarvas, section 4.1)."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from evidenceqa.reading.sentence import Cue
 
 TOKEN = re.compile(r"\w++(?:[-'’.]\w++)*+|\S")
-
 Value = TypeVar("Value")
+Reach = Literal["sentence", "punctuation", "both ways"]
+_MARKS = frozenset(",;:.?!()")
 
 
 def tokenize(text: str) -> list[str]:
@@ -60,3 +62,24 @@ class Phrases(Generic[Value]):
             if found:
                 free = found[1]
                 yield found
+
+
+def punctuation_scopes(
+    words: Sequence[str], cues: Sequence[tuple[int, int]], reach: Reach = "sentence"
+) -> list[tuple[int, int]]:
+    """Each cue's scope as a range of tokens.
+
+    It runs from the cue to the end of the ``"sentence"``, or to the next ``"punctuation"`` mark. With
+    ``"both ways"`` it runs from the previous mark to the end of the sentence.
+    """
+    last = len(words)
+    while last and words[last - 1] in ".;?!":
+        last -= 1
+    marks = [-1, *(index for index, word in enumerate(words) if word in _MARKS), len(words)]
+    return [
+        (
+            marks[bisect_left(marks, first) - 1] + 1 if reach == "both ways" else first,
+            marks[bisect_left(marks, after)] if reach == "punctuation" else max(last, after),
+        )
+        for first, after in cues
+    ]

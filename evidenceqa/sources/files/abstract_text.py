@@ -6,7 +6,7 @@ from typing import TextIO
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import CUT_SHORT, Entry, Flaw, pieces
-from evidenceqa.sources.files.fields import LAYOUTS, Found, drop_unfinished, make_record
+from evidenceqa.sources.files.fields import LAYOUTS, FieldValues, drop_unfinished, make_record
 from evidenceqa.sources.files.values import RETRACTED, link_field
 from evidenceqa.text.sentences import split_sentences
 
@@ -61,7 +61,7 @@ def _paragraphs(block: str, line: int) -> tuple[int, list[str]]:
 
 
 def _record(paragraphs: list[str], pmid: str) -> Record | Flaw:
-    found: Found = {"PMID": [pmid], "AB": []}
+    found: FieldValues = {"PMID": [pmid], "AB": []}
     if paragraphs and (number := _NUMBER.match(paragraphs[0])):
         paragraphs[0] = paragraphs[0][number.end() :]
     if paragraphs and paragraphs[0].startswith(_RETRACTED):
@@ -83,7 +83,7 @@ def _record(paragraphs: list[str], pmid: str) -> Record | Flaw:
     return make_record(found, LAYOUTS["medline"])
 
 
-def _add_body(found: Found, paragraphs: list[str]) -> None:
+def _add_body(found: FieldValues, paragraphs: list[str]) -> None:
     is_past_abstract = False
     for paragraph in paragraphs:
         line = " ".join(paragraph.split())

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from evidenceqa.sources.files.authors import surname_first
 from evidenceqa.sources.files.entries import Entry, Flaw, whole
-from evidenceqa.sources.files.fields import NAMED, Found, make_record
+from evidenceqa.sources.files.fields import NAMED, FieldValues, make_record
 from evidenceqa.sources.files.values import plain_name
 
 # Exports mix LaTeX with bare "%", "$", "~" and "--", which LaTeX would read as a comment, mathematics, a
@@ -38,7 +38,7 @@ def read_bibtex(text: TextIO) -> Iterator[Entry]:
         # Scopus repeats both keys and fields, which is no reason to lose a record.
         entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
         if isinstance(entry, model.Entry):
-            found: Found = {}
+            found: FieldValues = {}
             for field in entry.fields:
                 name, value = plain_name(field.key), str(field.value)
                 if entry is not block and value[:1] + value[-1:] == '""':

@@ -13,7 +13,7 @@ from evidenceqa.sources.files.own_exports import PARAPHRASE, QUOTED_FOR
 from evidenceqa.sources.files.values import plain_name
 from evidenceqa.text.markup import PARAGRAPH
 
-Found = dict[str, list[str]]
+FieldValues = dict[str, list[str]]
 Reader = Callable[[list[str]], Any]
 
 _NOTED_TYPE = re.compile(rf"\n({values.TABLES['patterns']['noted_type']})(?= *$)", re.M)
@@ -60,7 +60,7 @@ def tags_of(layout: Layout) -> frozenset[str]:
     return frozenset(tag for tags in layout.values() for tag in tags)
 
 
-def make_record(found: Found, layout: Layout) -> Record | Flaw:
+def make_record(found: FieldValues, layout: Layout) -> Record | Flaw:
     """The record that these values describe, or a flaw if they describe no publication."""
     fields: dict[str, Any] = {}
     for field, read, tags in layout.sources(tuple(found)):
@@ -75,7 +75,7 @@ def make_record(found: Found, layout: Layout) -> Record | Flaw:
     return Record(**fields)
 
 
-def drop_unfinished(found: Found, tag: str, layout: Layout) -> None:
+def drop_unfinished(found: FieldValues, tag: str, layout: Layout) -> None:
     """Mend a value that breaks off: half a PMID names another paper, and half a sentence misleads."""
     last = found[tag][-1]
     if tag in layout["abstract"]:
@@ -85,7 +85,7 @@ def drop_unfinished(found: Found, tag: str, layout: Layout) -> None:
         found[tag].pop()
 
 
-def _add_from_other_fields(fields: dict[str, Any], found: Found, layout: Layout) -> None:
+def _add_from_other_fields(fields: dict[str, Any], found: FieldValues, layout: Layout) -> None:
     note = "\n".join(_gathered(found, layout.get("notes", [])))
     if QUOTED_FOR in note:
         # Our own notes speak of the answer and of other papers. Only the links are this record's.
@@ -126,11 +126,11 @@ def add_noted_links(fields: dict[str, Any], note: str) -> None:
                 fields[field] = tuple(dict.fromkeys([*fields.get(field, ()), *linked]))
 
 
-def _addresses(found: Found, layout: Layout) -> list[str]:
+def _addresses(found: FieldValues, layout: Layout) -> list[str]:
     return " ".join(_gathered(found, layout.get("links", []))).split()
 
 
-def _accession(found: Found, layout: Layout) -> str:
+def _accession(found: FieldValues, layout: Layout) -> str:
     """The PMID among the values of general-purpose tags, given the database that wrote them."""
     fewest = _digits_of_pmids(" ".join(_gathered(found, layout.get("database", [])))[:200])
     for tag in layout["accession"]:
@@ -155,7 +155,7 @@ def _digits_of_pmids(database: str) -> dict[str, int]:
     return values.TABLES["pmid_digits"][vendor]
 
 
-def _gathered(found: Found, tags: list[str]) -> list[str]:
+def _gathered(found: FieldValues, tags: list[str]) -> list[str]:
     return [text for tag in tags if tag in found for text in found[tag]]
 
 

@@ -10,7 +10,7 @@ from lxml import etree
 from evidenceqa.records import Record
 from evidenceqa.sources.files.authors import author_name
 from evidenceqa.sources.files.entries import Entry, Flaw
-from evidenceqa.sources.files.fields import NAMED, Found, make_record
+from evidenceqa.sources.files.fields import NAMED, FieldValues, make_record
 from evidenceqa.sources.files.xml_records import Element, elements, text_of
 from evidenceqa.text.markup import PARAGRAPH, normalise
 
@@ -53,7 +53,7 @@ def _record(article: Element) -> Record | Flaw:
         if mark.get("ref-type") in ("bibr", "fn"):
             mark.clear(keep_tail=True)
     etree.strip_elements(meta, "fn", "fig", "table-wrap", "tex-math", with_tail=False)
-    found: Found = {name: _texts(meta, path) for name, path in _PATHS.items()}
+    found: FieldValues = {name: _texts(meta, path) for name, path in _PATHS.items()}
     found["title"] = [
         ": ".join(_texts(meta, "title-group/article-title") + _texts(meta, "title-group/subtitle"))
     ]

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable, lines, whole
-from evidenceqa.sources.files.fields import LAYOUTS, NAMED, Found, make_record, tags_of
+from evidenceqa.sources.files.fields import LAYOUTS, NAMED, FieldValues, make_record, tags_of
 from evidenceqa.sources.files.values import link_field, plain_name
 
 _KNOWN = tags_of(NAMED)
@@ -73,7 +73,7 @@ def record_of(item: Any) -> Record | Flaw:
     """The record that an object describes, by the names of its keys and of those nested in them."""
     if not isinstance(item, dict):
         return Flaw("it is not a JSON object")
-    found: Found = {}
+    found: FieldValues = {}
     for key, value in item.items():
         name = plain_name(key[:100])
         if type(value) is str:
@@ -95,7 +95,7 @@ def record_of(item: Any) -> Record | Flaw:
     return record
 
 
-def _gather(found: Found, name: str, value: Any, depth: int) -> None:
+def _gather(found: FieldValues, name: str, value: Any, depth: int) -> None:
     if not depth:
         return
     if isinstance(value, list | tuple):
@@ -136,7 +136,7 @@ def _from_positions(index: dict[str, Any]) -> str:
     return " ".join(words[place] for place in sorted(words))
 
 
-def _add_links(found: Found, links: Any) -> None:
+def _add_links(found: FieldValues, links: Any) -> None:
     """Europe PMC's copy of PubMed's links to notices."""
     for link in links if isinstance(links, list) else [links]:
         if isinstance(link, dict) and (field := link_field(str(link.get("type")))):

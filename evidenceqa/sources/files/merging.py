@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
+from evidenceqa.publication_status import is_notice, unmarked, with_status_of
 from evidenceqa.records import LINKS, Record
 from evidenceqa.sources.files.values import doi_in
-from evidenceqa.standing import is_notice, unmarked, with_standing_of
 from evidenceqa.text.authors import count_shared, plain_words, read_names
 from evidenceqa.text.sentences import split_sentences
 
@@ -92,7 +92,7 @@ def combine(earlier: Record, later: Record) -> Record:
         elif not own or (name in _THINNER and _THINNER[name](own, offered)):
             changes[name] = offered
     merged = replace(chosen, **changes) if changes else chosen
-    return with_standing_of(with_standing_of(merged, earlier), later)
+    return with_status_of(with_status_of(merged, earlier), later)
 
 
 def identity_keys(record: Record) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from typing import Literal, overload
 from evidenceqa.errors import remedy
 from evidenceqa.records import Record
 
-Kind = Literal["skipped", "warning", "merged", "deleted", "without abstract"]
+NoteKind = Literal["skipped", "warning", "merged", "deleted", "without abstract"]
 _MOST_SHOWN = 5
 
 
@@ -17,7 +17,7 @@ _MOST_SHOWN = 5
 class Note:
     """What happened at one place, such as "embase.ris, line 120"."""
 
-    kind: Kind
+    kind: NoteKind
     where: str
     detail: str
 
@@ -65,7 +65,7 @@ class Report:
     def skipped(self) -> int:
         return len(self.of_kind("skipped"))
 
-    def of_kind(self, kind: Kind) -> tuple[Note, ...]:
+    def of_kind(self, kind: NoteKind) -> tuple[Note, ...]:
         return tuple(note for note in self.notes if note.kind == kind)
 
     @property
@@ -85,7 +85,7 @@ class Report:
             lines.append(f"PubMed may have {self.fetchable:,} of the missing abstracts. {remedy('fetch')}")
         return tuple(lines)
 
-    def _lines(self, kind: Kind) -> list[str]:
+    def _lines(self, kind: NoteKind) -> list[str]:
         notes = self.of_kind(kind)
         lines = [f"{kind.capitalize()}: {note}." for note in notes[:_MOST_SHOWN]]
         if len(notes) > _MOST_SHOWN:

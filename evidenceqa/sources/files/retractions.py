@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from evidenceqa.records import Record
-from evidenceqa.sources.files.merging import authors_agree, doi_key, share_doi, title_key
-from evidenceqa.sources.files.values import doi_in
-from evidenceqa.standing import (
+from evidenceqa.publication_status import (
     ELSEWHERE,
     is_notice,
     is_retracted,
@@ -16,6 +13,9 @@ from evidenceqa.standing import (
     subject_of,
     unmarked,
 )
+from evidenceqa.records import Record
+from evidenceqa.sources.files.merging import authors_agree, doi_key, share_doi, title_key
+from evidenceqa.sources.files.values import doi_in
 from evidenceqa.text.folding import blank_brackets
 
 _PMID = re.compile(r"^(\d+)$|PMID:? ?(\d+)")

@@ -11,7 +11,14 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from evidenceqa.sources.files.entries import CUT_SHORT, Entry, pieces
-from evidenceqa.sources.files.fields import LAYOUTS, Found, Layout, drop_unfinished, make_record, tags_of
+from evidenceqa.sources.files.fields import (
+    LAYOUTS,
+    FieldValues,
+    Layout,
+    drop_unfinished,
+    make_record,
+    tags_of,
+)
 from evidenceqa.sources.files.values import TABLES
 
 _MEDLINE, _RIS, _WEB_OF_SCIENCE = LAYOUTS["medline"], LAYOUTS["ris"], LAYOUTS["web_of_science"]
@@ -175,7 +182,7 @@ def _numbered(
 def _entries(
     line: int, fields: list[tuple[str, str]], layout: Layout, cut_piece: str = ""
 ) -> Iterator[Entry]:
-    found: Found = {}
+    found: FieldValues = {}
     for tag, value in fields:
         if tag in found:
             found[tag].append(value)

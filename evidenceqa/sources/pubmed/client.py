@@ -6,18 +6,17 @@ from pathlib import Path
 
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import cache_folder
+from evidenceqa.progress import Progress
 from evidenceqa.question import Question, read_question
 from evidenceqa.records import Record
 from evidenceqa.sources.files import read
 from evidenceqa.sources.files.report import Note, Records
 from evidenceqa.sources.files.values import pmid_in
 from evidenceqa.sources.pubmed import updating
-from evidenceqa.sources.pubmed.cache import Cache
-from evidenceqa.sources.pubmed.errand import Errand, Progress
-from evidenceqa.sources.pubmed.hunt import Hunt
+from evidenceqa.sources.pubmed.calls import Cache, Requests
 from evidenceqa.sources.pubmed.query import Step, build_steps, own_step
-from evidenceqa.sources.pubmed.replies import PubMedError
-from evidenceqa.sources.pubmed.result import Attempt, SearchResult
+from evidenceqa.sources.pubmed.replies import Attempt, PubMedError, SearchResult
+from evidenceqa.sources.pubmed.widening import WideningSearch
 
 Years = tuple[int | None, int | None]
 
@@ -81,9 +80,9 @@ class PubMed:
     ) -> SearchResult:
         """The best ``limit`` records for a question, or for ``query``, which is sent as it is."""
         _check_limit(limit)
-        errand = self._errand(progress)
-        hunt = Hunt(errand, _steps(question, query), limit, _dates(years))
-        return _result(errand, hunt, hunt.best())
+        requests = self._requests(progress)
+        widening = WideningSearch(requests, _steps(question, query), limit, _dates(years))
+        return _result(requests, widening, widening.best())
 
     def candidates(
         self,
@@ -102,13 +101,13 @@ class PubMed:
         """
         _check_limit(limit)
         length = max(limit, _FEWEST_CANDIDATES, min(limit * _CANDIDATES_EACH, _MOST_CANDIDATES))
-        errand = self._errand(progress, fresh=bool(since))
-        hunt = Hunt(errand, _steps(question, query, designs), length, _dates(years))
-        pmids = hunt.with_strongest()
+        requests = self._requests(progress, fresh=bool(since))
+        widening = WideningSearch(requests, _steps(question, query, designs), length, _dates(years))
+        pmids = widening.with_strongest()
         if since and (first := max(since, years[0] or 0)) <= (years[1] or first):
-            recent = errand.search(hunt.tried[-1][0].query, length, _dates((first, years[1])), (0, 1))
+            recent = requests.search(widening.tried[-1][0].query, length, _dates((first, years[1])), (0, 1))
             pmids = list(dict.fromkeys([*pmids, *recent.pmids]))
-        return _result(errand, hunt, pmids)
+        return _result(requests, widening, pmids)
 
     def fetch(self, pmids: Iterable[str | int] | str | int, *, progress: Progress | None = None) -> Records:
         """The records with these PMIDs, in their order. The report lists those that PubMed does not have."""
@@ -118,27 +117,27 @@ class PubMed:
         if wrong := [value for value in given if not pmid_in(value)]:
             raise EvidenceError(f"{wrong[0][:40]!r} is not a PMID, which is a number such as 28731372.")
         wanted = list(dict.fromkeys(map(pmid_in, given)))
-        errand = self._errand(progress)
-        found = errand.fetch(wanted)
+        requests = self._requests(progress)
+        found = requests.fetch(wanted)
         notes = [
             Note("skipped", f"PMID {pmid}", "PubMed has no such record")
             for pmid in wanted
             if pmid not in found
         ]
         return updating.collect(
-            [found[pmid] for pmid in wanted if pmid in found], "PubMed", notes, errand.date
+            [found[pmid] for pmid in wanted if pmid in found], "PubMed", notes, requests.date
         )
 
     def fill_abstracts(self, records: Iterable[Record], *, progress: Progress | None = None) -> Records:
         """The same records, with PubMed's abstract for each that has a PMID and no abstract."""
-        return updating.fill_abstracts(read(records, deduplicate=False), self._errand(progress))
+        return updating.fill_abstracts(read(records, deduplicate=False), self._requests(progress))
 
     def refresh(self, records: Iterable[Record], *, progress: Progress | None = None) -> Records:
         """The same records, with today's retractions, errata, concerns and types. It skips the cache."""
-        return updating.refresh(read(records, deduplicate=False), self._errand(progress, fresh=True))
+        return updating.refresh(read(records, deduplicate=False), self._requests(progress, fresh=True))
 
-    def _errand(self, progress: Progress | None, fresh: bool = False) -> Errand:
-        return Errand(self._connection, self._cache, progress, fresh)
+    def _requests(self, progress: Progress | None, fresh: bool = False) -> Requests:
+        return Requests(self._connection, self._cache, progress, fresh)
 
 
 def _setting(given: str | None, variable: str) -> str:
@@ -169,19 +168,19 @@ def _steps(question: str | Question, query: str | None, designs: Sequence[str] =
     return build_steps(read_question(question), designs)
 
 
-def _result(errand: Errand, hunt: Hunt, pmids: list[str]) -> SearchResult:
-    records = errand.fetch(pmids)
+def _result(requests: Requests, widening: WideningSearch, pmids: list[str]) -> SearchResult:
+    records = requests.fetch(pmids)
     if pmids and not records:
         raise PubMedError("The search failed: PubMed found records and then sent none of them. Try again.")
-    warnings = list(hunt.warnings())
+    warnings = list(widening.warnings())
     if missing := [pmid for pmid in pmids if pmid not in records]:
         warnings.append(
             f"PubMed listed {len(missing):,} that it did not send: PMID {', '.join(missing[:10])}."
         )
     return SearchResult(
         (records[pmid] for pmid in pmids if pmid in records),
-        attempts=tuple(Attempt(step.query, hits.found) for step, hits in hunt.tried),
-        translation=hunt.tried[-1][1].translation,
-        date=errand.date,
+        attempts=tuple(Attempt(step.query, hits.found) for step, hits in widening.tried),
+        translation=widening.tried[-1][1].translation,
+        date=requests.date,
         warnings=tuple(dict.fromkeys(warnings)),
     )

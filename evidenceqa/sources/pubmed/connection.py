@@ -64,7 +64,7 @@ class Connection:
         utility: str,
         values: Mapping[str, str],
         read: Callable[[str], Reply],
-        waiting: Callable[[], None],
+        waiting: Callable[[], object],
     ) -> Reply:
         """The reply as ``read`` makes it. ``waiting`` is called in every pause, and may raise to cancel."""
         tries = 0
@@ -83,7 +83,7 @@ class Connection:
                 raise PubMedError(f"The search failed at PubMed ({self.host}): {failure}. {_OFFLINE}")
             _pause(max(failure.wait, 0.5 * 2 ** (tries - 1)), waiting)
 
-    def _take_turn(self, waiting: Callable[[], None]) -> None:
+    def _take_turn(self, waiting: Callable[[], object]) -> None:
         with _turns_lock:
             now = time.monotonic()
             turn = max(now, _turns.get(self.host, now))
@@ -148,7 +148,7 @@ def _refusal(response: requests.Response, error: str) -> _Failure:
     return _Failure(reason, MOST_TRIES if status in _PASSING else 1, wait)
 
 
-def _pause(seconds: float, waiting: Callable[[], None]) -> None:
+def _pause(seconds: float, waiting: Callable[[], object]) -> None:
     while seconds > 0:
         time.sleep(min(seconds, _WAIT_STEP))
         seconds -= _WAIT_STEP

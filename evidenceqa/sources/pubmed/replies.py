@@ -1,8 +1,11 @@
-"""Reading the E-utilities' replies, in which a failure may come with HTTP 200."""
+"""Reading the E-utilities' replies, in which a failure may come with HTTP 200; and what a search found."""
 
+import datetime
 import io
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -10,6 +13,8 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Flaw, Unreadable
 from evidenceqa.sources.files.pubmed_xml import read_pubmed_xml
+from evidenceqa.sources.files.report import FileRead, Records, Report
+from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.files.values import pmid_in
 from evidenceqa.sources.files.xml_records import safe_parser
 
@@ -21,6 +26,8 @@ _WARNINGS = {
     "QuotedPhraseNotFound": "PubMed did not find the phrase {}.",
     "PhraseIgnored": "PubMed ignored {}.",
 }
+CREDIT = "Courtesy of the U.S. National Library of Medicine"
+DISCLAIMER_URL = "https://www.ncbi.nlm.nih.gov/About/disclaimer.html"
 
 
 class PubMedError(EvidenceError):
@@ -97,3 +104,46 @@ def _refusal(body: str) -> BadReply:
     if re.search("<(?:!doctype )?html", body[:2000], re.I):
         return BadReply("a web page came in place of its reply, as when a network asks you to sign in")
     return BadReply("its reply is cut short or damaged")
+
+
+class Attempt(NamedTuple):
+    """A query that was sent, and how many records PubMed has for it."""
+
+    query: str
+    found: int
+
+
+class SearchResult(Records):
+    """The records that a search read, best first.
+
+    ``query`` is the widest query that was needed, ``translation`` is how PubMed understood it, and ``found``
+    is how many records it matches. ``attempts`` holds each step. ``date`` is when PubMed answered.
+    """
+
+    def __init__(
+        self,
+        records: Iterable[Record],
+        *,
+        attempts: tuple[Attempt, ...],
+        translation: str,
+        date: datetime.date,
+        warnings: tuple[str, ...],
+    ) -> None:
+        self.records = tuple(mark_retracted(records))
+        super().__init__(
+            self.records, Report((FileRead("PubMed", "search", len(self.records)),), checked=date)
+        )
+        self.attempts = attempts
+        self.query = attempts[-1].query
+        self.found = max(attempts[-1].found, len(self.records))
+        self.translation = translation
+        self.date = date
+        self.warnings = warnings
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self):,} of {self.found:,} read from PubMed on {self.date}."
+
+    def __repr__(self) -> str:
+        lines = [f"Query: {self.query}", f"As PubMed read it: {self.translation}", *self.warnings]
+        return "\n  ".join([self.summary, *lines, f"{CREDIT}. Disclaimer: {DISCLAIMER_URL}"])

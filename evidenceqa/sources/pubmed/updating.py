@@ -4,33 +4,33 @@ import datetime
 from dataclasses import replace
 from pathlib import Path
 
+from evidenceqa.publication_status import read_status, with_status_of
 from evidenceqa.records import LINKS, Record
 from evidenceqa.sources.files.merging import combine, titles_agree
 from evidenceqa.sources.files.report import FileRead, Note, Records, Report, note_missing_abstracts
 from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.files.values import pmid_in
-from evidenceqa.sources.pubmed.errand import Errand
-from evidenceqa.standing import read_standing, with_standing_of
+from evidenceqa.sources.pubmed.calls import Requests
 
 _GIVEN = "the given records"
 _NEWS = {
-    "it has been retracted": lambda record: read_standing(record).retracted,
-    "it has an expression of concern": lambda record: read_standing(record).concern,
-    "it has an erratum": lambda record: read_standing(record).erratum,
+    "it has been retracted": lambda record: read_status(record).retracted,
+    "it has an expression of concern": lambda record: read_status(record).concern,
+    "it has an erratum": lambda record: read_status(record).erratum,
     "it has a newer version": lambda record: record.update_in,
 }
 
 
-def fill_abstracts(records: Records, errand: Errand) -> Records:
+def fill_abstracts(records: Records, requests: Requests) -> Records:
     current, notes = _counterparts(
-        [record for record in records if record.pmid and not record.abstract], errand
+        [record for record in records if record.pmid and not record.abstract], requests
     )
     filled = [combine(record, current[record]) if record in current else record for record in records]
     return collect(filled, _GIVEN, notes, None, records.report.paths)
 
 
-def refresh(records: Records, errand: Errand) -> Records:
-    current, notes = _counterparts([record for record in records if record.pmid], errand)
+def refresh(records: Records, requests: Requests) -> Records:
+    current, notes = _counterparts([record for record in records if record.pmid], requests)
     refreshed = [_with_status(record, current[record]) if record in current else record for record in records]
     news = [
         Note("warning", f"PMID {new.pmid}", words)
@@ -40,7 +40,7 @@ def refresh(records: Records, errand: Errand) -> Records:
     ]
     if unchecked := sum(not record.pmid for record in records):
         notes.insert(0, Note("warning", _GIVEN, f"{unchecked:,} with no PMID could not be checked"))
-    return collect(refreshed, _GIVEN, news + notes, errand.date if current else None, records.report.paths)
+    return collect(refreshed, _GIVEN, news + notes, requests.date if current else None, records.report.paths)
 
 
 def collect(
@@ -57,9 +57,9 @@ def collect(
     return Records(mark_retracted(records), report)
 
 
-def _counterparts(records: list[Record], errand: Errand) -> tuple[dict[Record, Record], list[Note]]:
+def _counterparts(records: list[Record], requests: Requests) -> tuple[dict[Record, Record], list[Note]]:
     """PubMed's own copy of each record, and a note on each for which it has none."""
-    found = errand.fetch(list(dict.fromkeys(filter(None, (pmid_in(record.pmid) for record in records)))))
+    found = requests.fetch(list(dict.fromkeys(filter(None, (pmid_in(record.pmid) for record in records)))))
     current, notes = {}, []
     for record in records:
         other = found.get(pmid_in(record.pmid))
@@ -80,4 +80,4 @@ def _with_status(record: Record, current: Record) -> Record:
     """PubMed's links replace the export's, which may cite the same notice in other words."""
     links = {field: getattr(current, field) or getattr(record, field) for field in LINKS}
     types = tuple(dict.fromkeys(record.publication_types + current.publication_types))
-    return with_standing_of(replace(record, publication_types=types, **links), current)
+    return with_status_of(replace(record, publication_types=types, **links), current)

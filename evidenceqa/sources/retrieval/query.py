@@ -8,16 +8,16 @@ from typing import Literal
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
 from evidenceqa.question.model import Question
-from evidenceqa.sources.retrieval.tokens import stems
+from evidenceqa.sources.retrieval.index import stems
 from evidenceqa.terms import Concept, find_terms, lookup, with_ingredients
 from evidenceqa.terms.words import is_abbreviation, singular_abbreviation
 
 Phrase = tuple[str, ...]
-Role = Literal["frame", "word", "part", "condition", "treatment", "concept"]
+AspectRole = Literal["frame", "word", "part", "condition", "treatment", "concept"]
 
 _FRAME = frozenset(stems(" ".join(word_list("question-frame") + word_list("function-words"))))
 _PREFIXED = re.compile(r"\b(anti|non|post|pre|peri|intra|multi|co(?=-))(-?)([a-z]{5,})", re.IGNORECASE)
-_ROLES: dict[str, Role] = {"disease": "condition", "drug": "treatment", "procedure": "treatment"}
+_ROLES: dict[str, AspectRole] = {"disease": "condition", "drug": "treatment", "procedure": "treatment"}
 _LONGEST = 5000
 
 
@@ -28,7 +28,7 @@ class Aspect:
     A "frame" word belongs to asking ("effective"), and a "part" is one word of a longer name.
     """
 
-    role: Role
+    role: AspectRole
     phrases: tuple[Phrase, ...]
     members: tuple[Phrase, ...] = ()
 

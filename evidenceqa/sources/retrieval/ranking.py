@@ -10,9 +10,8 @@ import numpy as np
 from evidenceqa.errors import EvidenceError
 from evidenceqa.question.model import Question
 from evidenceqa.records import Record
-from evidenceqa.sources.retrieval.feedback import likeness, regularise
 from evidenceqa.sources.retrieval.index import Index
-from evidenceqa.sources.retrieval.matching import Matcher
+from evidenceqa.sources.retrieval.matching import Matcher, likeness, regularise
 from evidenceqa.sources.retrieval.meaning import closeness
 from evidenceqa.sources.retrieval.query import Aspect, read_aspects, wording
 

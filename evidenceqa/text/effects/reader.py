@@ -4,9 +4,10 @@ import math
 import re
 from dataclasses import replace
 
-from evidenceqa.text.effects.effect import RATIOS, Effect
 from evidenceqa.text.effects.measures import (
+    RATIOS,
     WORDING,
+    Effect,
     Setting,
     choose_measure,
     find_names,

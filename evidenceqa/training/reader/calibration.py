@@ -15,10 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from evidenceqa.evaluation.findings import overlap
 from evidenceqa.reader import network as net
 from evidenceqa.reader.calibration import FILE_NAME, Calibration
-from evidenceqa.reader.checks import contradiction, figures_in_doubt
+from evidenceqa.reader.checks import contradiction, figure_signs, figures_in_doubt
 from evidenceqa.reader.claims import SIDES, Claim, Signs, claim_signs
 from evidenceqa.reader.decoding import Decoded, decode
-from evidenceqa.reader.figures import figure_signs
 from evidenceqa.reader.reading import checked_claims, claim_chance
 from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.lessons import Lesson, fetch_set_aside

@@ -8,13 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from evidenceqa.datasets.abstracts import fetch_abstracts, held_out_pmids, sentence_digest
-from evidenceqa.datasets.alignment import pair_sentences
-from evidenceqa.datasets.bioscope import fetch_bioscope
-from evidenceqa.datasets.findings import LabelledFindings, Split, fetch_findings, fetch_reading_pool
-from evidenceqa.datasets.questions import LabelledQuestion, load_questions
+from evidenceqa.datasets.abstracts import fetch_abstracts, held_out_pmids, pair_sentences, sentence_digest
+from evidenceqa.datasets.findings import (
+    LabelledFindings,
+    LabelledQuestion,
+    Split,
+    fetch_findings,
+    fetch_reading_pool,
+    load_questions,
+)
+from evidenceqa.datasets.hedging import fetch_bioscope
+from evidenceqa.datasets.mirror import read_label_lines, read_labels
 from evidenceqa.datasets.studies import fetch_studies
-from evidenceqa.datasets.tables import read_label_lines, read_labels
 from evidenceqa.reader.decoding import Judged
 from evidenceqa.reader.network import CLASSES, QUESTION_OPENING, Array
 from evidenceqa.reader.tokens import Place, joined_text

@@ -10,7 +10,7 @@ import torch
 from evidenceqa.reader import network as net
 from evidenceqa.reader.network import Array
 from evidenceqa.reader.tokens import Place, Tokens
-from evidenceqa.text.counts import count_at
+from evidenceqa.text.numbers import count_at
 from evidenceqa.training.reader.lessons import Lesson
 
 Example = dict[str, Array]

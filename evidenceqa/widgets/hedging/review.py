@@ -7,18 +7,18 @@ from pathlib import Path
 
 import ipywidgets
 
-from evidenceqa.datasets.hedge_pool import sentences_of
+from evidenceqa.datasets.hedging import sentences_of
+from evidenceqa.display.look import fill
 from evidenceqa.errors import EvidenceError
+from evidenceqa.progress import Progress
 from evidenceqa.reading.hedges import Keyword, KeywordList, find_cues, load_keywords
 from evidenceqa.records import Record
 from evidenceqa.sources.files import Upload, read
 from evidenceqa.sources.sample import load_sample
-from evidenceqa.views.look import fill
 from evidenceqa.widgets.hedging.store import KeywordFile
-from evidenceqa.widgets.panel import classed, column, note, on_enter, reveal, row
+from evidenceqa.widgets.panel import Downloader, Uploader, classed, column, note, on_enter, reveal, row
 from evidenceqa.widgets.research.frame import ResearchPanel, watch
-from evidenceqa.widgets.status import Progress, Status
-from evidenceqa.widgets.transfer import Downloader, Uploader
+from evidenceqa.widgets.status import Status
 
 _FOLDER = Path(__file__).parent
 _PAGE = 8
@@ -125,7 +125,7 @@ class KeywordReview(ResearchPanel):
             raise EvidenceError("Give the path of a file or folder of abstracts to learn from.")
 
         def work(progress: Progress) -> tuple[KeywordList, list[Record]]:
-            from evidenceqa.training.keywords import learn_keywords
+            from evidenceqa.papers.szarvas.learning import learn_keywords
 
             progress("Reading", 0, 1)
             records = list(read(path))

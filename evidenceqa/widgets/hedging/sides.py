@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets
 
-from evidenceqa.answer.asking import ask
-from evidenceqa.answer.model import Answer
+from evidenceqa.asking import ask
+from evidenceqa.display.answer import Answer
+from evidenceqa.display.look import fill
 from evidenceqa.sources.sample import load_sample
-from evidenceqa.views.look import fill
 from evidenceqa.widgets.panel import classed, on_enter, reveal, row
 from evidenceqa.widgets.research.frame import ResearchPanel, watch
 from evidenceqa.widgets.status import Status

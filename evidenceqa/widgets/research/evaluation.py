@@ -10,19 +10,19 @@ import ipywidgets
 import pandas as pd
 from matplotlib.figure import Figure
 
+from evidenceqa.display.look import MUTED, PALETTE, plot_style, show
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.displays import CurveDisplay
-from evidenceqa.evaluation.measures import REFERENCES, Judge, Run, Unit, run_system
+from evidenceqa.evaluation.measures import REFERENCES, Run, TopicReferences, Unit, run_system
 from evidenceqa.evaluation.result import HEADLINE, Result
 from evidenceqa.evaluation.rouge import VARIANTS
 from evidenceqa.evaluation.running import TopicsLike, find_topics
 from evidenceqa.evaluation.systems import BUILT_IN, SystemLike, make_system
 from evidenceqa.evaluation.tables import Table
-from evidenceqa.views.figures import MUTED, PALETTE, plot_style, show
-from evidenceqa.widgets.panel import classed, column, reveal, row
+from evidenceqa.progress import Progress
+from evidenceqa.widgets.panel import Downloader, classed, column, reveal, row
 from evidenceqa.widgets.research.frame import Rerun, ResearchPanel, Ticks, page, watch
-from evidenceqa.widgets.status import Progress, Status
-from evidenceqa.widgets.transfer import Downloader
+from evidenceqa.widgets.status import Status
 
 _RATIOS = tuple(step / 20 for step in range(1, 11))
 _SOURCES = {"sample": "Sample (offline)", "test": "Benchmark: test", "train": "Benchmark: train"}
@@ -63,7 +63,9 @@ class EvaluationPanel(ResearchPanel):
         named = topics if isinstance(topics, str) and topics in _SOURCES else "own"
         sources = _SOURCES | ({"own": "Your topics"} if named == "own" else {})
         given = topics if isinstance(topics, str | os.PathLike) else find_topics(topics)
-        self._judges = cache(lambda name: list(map(Judge, find_topics(given if name == "own" else name))))
+        self._judges = cache(
+            lambda name: list(map(TopicReferences, find_topics(given if name == "own" else name)))
+        )
         self._runs: dict[tuple[str, Unit, str], Run] = {}
         self._whole: Result | None = None
         self.result: Result | None = None
@@ -148,7 +150,7 @@ class EvaluationPanel(ResearchPanel):
         judges = self._judges(source)
         topics = tuple(judge.topic for judge in judges)
 
-        def counted(name: str) -> Iterator[Judge]:
+        def counted(name: str) -> Iterator[TopicReferences]:
             for done, judge in enumerate(judges):
                 progress(f"Measuring {name}", done, len(judges))
                 yield judge

@@ -7,9 +7,10 @@ from typing import Any
 import anywidget
 import ipywidgets
 
-from evidenceqa.views.look import fill, styled
+from evidenceqa.display.look import fill, styled
+from evidenceqa.progress import Progress
 from evidenceqa.widgets.panel import Panel, classed, note, reveal, row
-from evidenceqa.widgets.status import Progress, Status
+from evidenceqa.widgets.status import Status
 
 _FOLDER = Path(__file__).parent
 _STYLE = f"<style>{(_FOLDER / 'research.css').read_text(encoding='utf-8')}</style>"

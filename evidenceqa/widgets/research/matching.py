@@ -7,13 +7,13 @@ from pathlib import Path
 
 import ipywidgets
 
+from evidenceqa.display.wording import cite, counted
 from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.corrections import backup_name, find_corrections, holds_matches, with_corrections
 from evidenceqa.evaluation.matching import cited_sentences, correct_match, match_summary
 from evidenceqa.evaluation.running import TopicsLike, find_topics
 from evidenceqa.evaluation.topic_files import read_topics, save_topics
 from evidenceqa.topics import Topic
-from evidenceqa.views.wording import cite, counted
 from evidenceqa.widgets.panel import classed, column, note, row
 from evidenceqa.widgets.research.frame import ResearchPanel, page, watch
 from evidenceqa.widgets.status import Status

@@ -5,15 +5,16 @@ from functools import cache, partial
 
 import ipywidgets
 
+from evidenceqa.display.wording import cite
 from evidenceqa.errors import EvidenceError
-from evidenceqa.evaluation.classes import CrossValidation, Guesses, Shipped
 from evidenceqa.evaluation.running import find_topics
-from evidenceqa.reading.paper import FEATURE_SETS
+from evidenceqa.papers.niu.cross_validation import CrossValidation, Guesses, Shipped
+from evidenceqa.papers.niu.features import FEATURE_SETS
+from evidenceqa.progress import Progress
 from evidenceqa.topics import TopicSentence
-from evidenceqa.views.wording import cite
 from evidenceqa.widgets.panel import classed, column, note, reveal, row
 from evidenceqa.widgets.research.frame import Rerun, ResearchPanel, Scroller, Ticks, page, watch
-from evidenceqa.widgets.status import Progress, Status
+from evidenceqa.widgets.status import Status
 
 _EXAMPLE = "Aspirin reduced the risk of stroke, with no increase in major bleeding."
 _SOURCES = {"Sample (offline)": "sample", "Benchmark: train": "train"}

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import ipywidgets
 
+from evidenceqa.display.look import PALETTE
+from evidenceqa.display.wording import cite
 from evidenceqa.errors import EvidenceError
+from evidenceqa.papers.niu.svm import load_svm
 from evidenceqa.reading.analysis import read_study, reading_of
-from evidenceqa.reading.paper import load_svm
 from evidenceqa.reading.study import Study
 from evidenceqa.records import Record
 from evidenceqa.sources.sample import load_sample
 from evidenceqa.text.language import is_english
-from evidenceqa.views.figures import PALETTE
-from evidenceqa.views.wording import cite
 from evidenceqa.widgets.panel import classed, row
 from evidenceqa.widgets.research.frame import ResearchPanel, page, watch
 from evidenceqa.widgets.status import Status

@@ -22,7 +22,7 @@ function focusKeeper(panel) {
   return () => {
     const dropped = last?.disabled || last?.closest(".eq-hidden");
     if (!dropped || ![document.body, last].includes(document.activeElement)) return;
-    const places = [".eq-working button", ".eq-sheet h1[tabindex]", ".eq-asking input"];
+    const places = [".eq-working button", ".eq-view h1[tabindex]", ".eq-asking input"];
     places.map((place) => panel.querySelector(place)).find(usable)?.focus({ preventScroll: true });
   };
 }
