@@ -49,15 +49,52 @@ def ask(
     progress: Progress | None = None,
     preview: Callable[[Answer], object] | None = None,
 ) -> Answer:
-    """Answer a treatment question with sentences quoted from abstracts.
+    """Answer a treatment question with findings and sentences quoted from abstracts.
 
-    ``source`` is a record or records, a path or paths, a ``Library``, or ``PubMed()``, which is the default.
-    The length is a ceiling: ``words`` (300 unless given), or a ``ratio`` of the relevant studies' sentences.
-    The arguments from ``treatment`` to ``kind`` correct how the question is read. ``query`` replaces the
-    PubMed query, and ``limit`` is the most studies to read. ``progress(stage, done, total)`` is called
-    along the way, and may raise to cancel. ``preview(answer)`` gets the answer from the first studies, while
-    the rest are still to be read.
+    Parameters
+    ----------
+    question : str or Question
+        A sentence, keywords or a vignette, of up to 2,000 characters.
+    source : Record, path, Library, PubMed or a list of these, optional
+        Where to search: it may also be anything that ``read`` takes. The default is PubMed.
+    words : int, optional
+        The most words to quote. It is 300 unless ``ratio`` is given.
+    ratio : float, optional
+        In place of ``words``, the most to quote as a share of the relevant studies' sentences.
+    wording : {"all", "hedged", "factual"}, default "all"
+        Which sentences may be quoted.
+    method : {"default", "paper"}, default "default"
+        "paper" takes each sentence's class, hedges and rank from the published methods.
+    treatment, comparator, condition, outcome, population : str, optional
+        Corrects how that part of the question is read. "" clears it.
+    kind : str, optional
+        Corrects ``Question.kind``.
+    designs : str or iterable of str, optional
+        Keep only studies of these designs, named as in ``Study.design``.
+    years : tuple of (int or None, int or None), optional
+        The first and the last year to keep. A study with no year is kept.
+    query : str, optional
+        A PubMed query in place of the one that is built from the question.
+    limit : int, default 50
+        The most records to read. A filter on designs may read ten times as many, to find three studies.
+    progress : callable, optional
+        Called as ``progress(stage, done, total)``. It may raise to cancel.
+    preview : callable, optional
+        Called with the answer so far, while more records are still to be read.
 
+    Returns
+    -------
+    Answer
+        Where nothing bears on the question it is empty, and says why.
+
+    Raises
+    ------
+    EvidenceError
+        If the question is empty, an option is out of range, a source cannot be read, or the search fails.
+        Also if ``query`` is given without PubMed, or the sample is mixed with real records.
+
+    Examples
+    --------
     >>> from evidenceqa import Record
     >>> trial = Record(abstract="Zorblax relieved migraine significantly more often than placebo.")
     >>> [quote.label for quote in ask("Does zorblax help migraine?", trial).sentences]

@@ -50,7 +50,7 @@ def update(
         As for ``ask``. By default, the answer's own: PubMed, or the files or library that it came from.
     query : str, optional
         A PubMed query in place of the answer's own. "" builds one from the question.
-    limit : int
+    limit : int, default 50
         The most new records to read. The next update reads on.
     progress : callable, optional
         As for ``ask``.
@@ -63,7 +63,8 @@ def update(
     Raises
     ------
     EvidenceError
-        If the search fails, or the answer's own source is not known on this computer.
+        If ``limit`` is not above 0, the search fails, the answer's own source is not known on this computer,
+        or the sample is mixed with real records.
     """
     check_limit(limit)
     tell = progress or (lambda stage, done, total: None)

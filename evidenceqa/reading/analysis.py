@@ -47,10 +47,25 @@ def read_study(source: Record | str) -> Study: ...  # type: ignore[overload-over
 @overload
 def read_study(source: Iterable[Record | str]) -> list[Study]: ...
 def read_study(source: Record | str | Iterable[Record | str]) -> Study | list[Study]:
-    """The design, size, population, arms and findings of a record or a text; of several, a list.
+    """Read a study's design, size, population, arms and findings from its abstract.
 
-    A text that is not in English gives an empty study.
+    Parameters
+    ----------
+    source : Record, str or iterable of these
+        A record or an abstract's text, or several.
 
+    Returns
+    -------
+    Study or list of Study
+        A list where several were given. A text that is not in English has no arms or findings.
+
+    Raises
+    ------
+    EvidenceError
+        If an item is neither a record nor text.
+
+    Examples
+    --------
     >>> study = read_study("We randomised 80 adults with gout to naproxen or placebo. Naproxen eased pain.")
     >>> study.design, study.size, study.population, [arm.name for arm in study.arms]
     ('randomised trial', 80, 'adults with gout', ['naproxen', 'placebo'])
@@ -69,11 +84,28 @@ def analyze(source: Iterable[Record | str], *, method: str = ...) -> list[list[S
 def analyze(
     source: Record | str | Iterable[Record | str], *, method: str = "default"
 ) -> list[Sentence] | list[list[Sentence]]:
-    """The sentences of a record or a text; of several, a list for each.
+    """Split an abstract into sentences, each with its polarity, hedges and effect estimates.
 
-    ``method="paper"`` reads outcomes as Niu, Zhu and Hirst do, and hedges as Szarvas does. A sentence that
-    is not in English is not labelled: its polarity is "none", and it is not confident.
+    Parameters
+    ----------
+    source : Record, str or iterable of these
+        A record or an abstract's text, or several.
+    method : {"default", "paper"}, default "default"
+        "paper" reads outcomes as Niu, Zhu and Hirst do, and hedges as Szarvas does.
 
+    Returns
+    -------
+    list of Sentence
+        Or such a list for each, where several were given. A sentence that is not in English has the polarity
+        "none", and is not confident.
+
+    Raises
+    ------
+    EvidenceError
+        If an item is neither a record nor text, or the method is unknown.
+
+    Examples
+    --------
     >>> [sentence.polarity for sentence in analyze("Aspirin reduced mortality. We enrolled 80 adults.")]
     ['positive', 'none']
     """

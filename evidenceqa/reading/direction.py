@@ -35,9 +35,15 @@ _FITS, _MATCHED, _CONTROL, _TIE = 0.15, 0.1, 0.05, 0.01
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """The outcome's direction with the treatment, set against the comparator. Higher is not always better.
+    """An outcome's direction with a treatment, set against a comparator. Higher is not always better.
 
-    ``sentence`` supports it, and is None when it is "not reported". ``probability`` is the model's own.
+    Attributes
+    ----------
+    direction : {"higher", "lower", "no clear difference", "not reported"}
+    sentence : Sentence or None
+        The sentence that supports it. It is None for "not reported".
+    probability : float or None
+        The model's own chance that the direction is right.
     """
 
     direction: Direction
@@ -46,8 +52,32 @@ class Found:
 
 
 def find(record: Record | str, *, outcome: str, treatment: str, comparator: str = "control") -> Found:
-    """Whether a record found an outcome higher or lower with a treatment than with a comparator.
+    """Tell whether a record found an outcome higher or lower with a treatment than with a comparator.
 
+    Parameters
+    ----------
+    record : Record or str
+        One record, or an abstract's text.
+    outcome : str
+        The quantity ("pain"), not its change ("reduction in pain").
+    treatment : str
+        One arm's name, or a short description of it.
+    comparator : str, default "control"
+        The other arm's.
+
+    Returns
+    -------
+    Found
+        The direction, and the sentence that supports it.
+
+    Raises
+    ------
+    EvidenceError
+        If ``record`` is neither a record nor text, a name is empty or over 2,000 characters, or the treatment
+        and the comparator are the same.
+
+    Examples
+    --------
     >>> text = "We gave 90 men aspirin or placebo. Fewer died with aspirin than with placebo (P = 0.01)."
     >>> find(text, outcome="mortality", treatment="aspirin", comparator="placebo").direction
     'lower'

@@ -12,7 +12,14 @@ from evidenceqa.text.sentences import Part, Span
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    """A hedge cue and the words that it governs. Offsets are into the record's abstract."""
+    """A hedge cue, such as "may", and the words that it governs.
+
+    Attributes
+    ----------
+    text : str
+    start, end, scope_start, scope_end : int
+        Where the cue and its scope lie in the record's abstract.
+    """
 
     text: str
     start: int
@@ -22,10 +29,12 @@ class Cue:
 
     @property
     def span(self) -> tuple[int, int]:
+        """``(start, end)``."""
         return self.start, self.end
 
     @property
     def scope(self) -> tuple[int, int]:
+        """``(scope_start, scope_end)``."""
         return self.scope_start, self.scope_end
 
 
@@ -51,11 +60,29 @@ def _label(default: object) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Sentence:
-    """``record.abstract[start:end]`` with what it reports, whatever the question.
+    """A sentence of an abstract, with what it reports, whatever the question.
 
-    ``polarity`` is the best guess, for the treatment that the sentence is about; show it only when
-    ``confident``. ``probabilities`` are in the order of ``POLARITIES``. ``heading`` is the abstract's own
-    section label, and ``part`` what that label means.
+    Attributes
+    ----------
+    record : Record
+    start, end : int
+    text : str
+        ``record.abstract[start:end]``.
+    heading, part : str
+        The abstract's own section label; and what it means: "background", "methods", "results",
+        "conclusions", "other", or "" where there is none.
+    polarity : {"positive", "negative", "neutral", "none"}
+        The best guess, for the treatment that the sentence is about.
+    probabilities : tuple of float
+        Of the four polarities, in that order.
+    confident : bool
+        Whether the polarity is sure enough to show.
+    adverse, mixed : bool
+        Whether it is about side effects, and whether it also holds a result of another polarity.
+    cues : tuple of Cue
+        Its hedges.
+    effects : tuple of Effect
+        The estimates that it prints.
     """
 
     record: Record = field(repr=False)

@@ -53,8 +53,13 @@ _OTHER_LEVEL: dict[Level, Level] = {"higher": "lower", "lower": "higher", "": ""
 class Arm:
     """A treatment that the study reports on, or what it is compared with. A combination is one arm.
 
-    ``dose`` is as printed, and empty where none is. ``wordings`` are all the record's names for the arm, such
-    as "MTX" and "group B", and ``reported_as`` those that its results are given under.
+    Attributes
+    ----------
+    name, dose : str
+        As printed. The dose is empty where none is.
+    kind : {"active", "placebo", "usual care", "stopping"}
+    wordings, reported_as : tuple of str
+        All the record's names for it, such as "MTX" and "group B"; and those that its results are under.
     """
 
     name: str
@@ -88,16 +93,39 @@ class Detail:
 class Finding:
     """What one sentence says of one outcome, for ``arm`` against ``comparator``, or for ``arm`` alone.
 
-    ``comparator`` is empty where there is none, or none is named. ``verdict`` is "unclear" where the reader
-    abstains; ``guess`` is then what it would have said, with its ``probability``, and is not for showing.
-    ``level`` says whether the outcome was higher or lower in ``arm``. ``general`` marks a verdict that names
-    no outcome, such as "effective", and ``refers_back`` one such as "this difference".
-    The values and ``effect`` are as printed, so turning a finding to the
-    other arm's side, which ``turned`` records, does not invert a ratio.
-
-    ``start`` is where the outcome's words begin in the abstract. ``hedged`` says that they lie in a hedge's
-    scope. ``shares`` says that both values are shares of patients. ``times`` are the sentence's words for
-    when it was measured, and ``certainty`` a review's words for how sure it is.
+    Attributes
+    ----------
+    sentence : Sentence
+    outcome, arm, comparator : str
+        In the abstract's words. The comparator is empty where there is none, or none is named.
+    verdict : str
+        From the side of ``arm``: "better", "worse", "no clear difference", "mixed", "differs", "figures only"
+        or "evidence lacking"; within one arm, "improved", "worsened" or "reported"; or "unclear" where the
+        reader abstains.
+    primary, adverse, subgroup, non_inferior : bool
+        Whether it is a primary outcome, a side effect, a subgroup's result, or one of non-inferiority.
+    value, comparator_value, effect : str or None
+        Each arm's figure and the effect, as printed: turning a finding does not invert a ratio.
+    hedged : bool
+        Whether the outcome lies in a hedge's scope.
+    certainty : str
+        A review's words for how sure it is.
+    times : tuple of str
+        The sentence's words for when it was measured.
+    shares : bool
+        Whether both values are shares of patients.
+    start : int
+        Where the outcome's words begin in the abstract.
+    level : {"higher", "lower", ""}
+        The outcome's level in ``arm``.
+    general, refers_back : bool
+        Whether it names no outcome, as in "effective"; or points to an earlier one, as in "this difference".
+    guess : str
+        The verdict that the reader would give if it could not abstain. It is not for showing.
+    probability : float
+        The chance of ``guess``.
+    turned : bool
+        Whether it was turned to the other arm's side.
     """
 
     sentence: Sentence = field(repr=False)
@@ -126,6 +154,7 @@ class Finding:
 
     @property
     def record(self) -> Record:
+        """The record that reports it."""
         return self.sentence.record
 
     @property
@@ -153,8 +182,21 @@ class Finding:
 class Study:
     """A record as it was read. What the record does not make clear is left empty.
 
-    ``size`` counts participants, and ``studies`` what a review included. ``glossary`` pairs each abbreviation
-    or label, such as "group B", with its meaning.
+    Attributes
+    ----------
+    record : Record
+    design : str
+        "systematic review", "pooled analysis", "narrative review", "guideline", "randomised trial",
+        "controlled trial", "uncontrolled trial", "open-label extension", "observational study", "case
+        report", "protocol", "animal or laboratory study" or "other".
+    size, studies : int or None
+        The number of participants, and of the studies that a review included.
+    population : str
+    arms : tuple of Arm
+    findings : tuple of Finding
+    sentences : tuple of Sentence
+    glossary : tuple of (str, str)
+        Each abbreviation or label, such as "group B", with its meaning.
     """
 
     record: Record
@@ -174,6 +216,17 @@ class Study:
         return self.design in REVIEWS
 
     def said(self, kind: DetailKind) -> tuple[str, ...]:
-        """The abstract's words of one kind, each once. Their absence means only that none was read."""
+        """Give the abstract's own words on how the study was run.
+
+        Parameters
+        ----------
+        kind : {"blinding", "stopping", "losses", "funder", "certainty", "duration", "time", "primary",
+        "acronym"}
+
+        Returns
+        -------
+        tuple of str
+            Each wording once. Their absence means only that none was read.
+        """
         words = [detail.text for detail in self.details if detail.kind == kind]
         return tuple({each.lower(): each for each in reversed(words)}.values())[::-1]

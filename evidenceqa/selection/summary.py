@@ -21,10 +21,21 @@ _DEFAULT_RATIO = 0.2
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Summary:
-    """The chosen sentences in source order, with their scores, out of ``total``.
+    """The sentences that ``summarize`` chose. It shows itself in a notebook.
 
-    ``signature`` names the method, length, model and version behind the choice. ``note`` says why a summary
-    is empty, or what it could not use.
+    Attributes
+    ----------
+    question : str
+    sentences : tuple of Sentence
+        In source order.
+    scores : tuple of float
+        One for each of them, the higher the better.
+    total : int
+        How many sentences there were to choose from.
+    signature : str
+        The method, length, model and version behind the choice.
+    note : str
+        Why it is empty, or what it could not use.
     """
 
     question: str
@@ -69,10 +80,28 @@ def summarize(
 ) -> Summary:
     """Choose the sentences of these records that best answer the question, with no search and no screening.
 
-    The summary holds round(ratio × sentences) of them, and one at least, or the best that fit in ``words``.
-    With neither, the ratio is 0.2. ``method="paper"`` is the method of Niu, Zhu and Hirst (section 4),
-    and ``"findings"`` a slow one that reads each abstract first.
-    Otherwise choosing needs no reader: a sentence is labelled when one of its labels is first used.
+    Parameters
+    ----------
+    question : str
+    records : Record, or iterable of Record or str
+        Records, or abstracts' texts.
+    ratio : float, optional
+        Choose round(ratio × sentences), and one at least. It is 0.2 unless ``words`` is given.
+    words : int, optional
+        In place of ``ratio``, choose the best sentences that fit in so many words.
+    method : {"default", "paper", "findings"}, default "default"
+        "paper" is the method of Niu, Zhu and Hirst (section 4). "findings" reads each abstract first, and is
+        slow. Otherwise a sentence is labelled only when one of its labels is first used.
+
+    Returns
+    -------
+    Summary
+
+    Raises
+    ------
+    EvidenceError
+        If the question is empty, ``records`` is a path or holds anything else, the method is unknown, or the
+        length is out of range or is given both ways.
     """
     check_length(ratio, words)
     pool, scores = score_records(question, mark_retracted(_as_records(records)), method)
