@@ -13,13 +13,28 @@ _LISTS = ("authors", "publication_types", "keywords", "registry_ids", *LINKS)
 
 @dataclass(frozen=True, kw_only=True, slots=True, repr=False)
 class Record:
-    """One publication. Every field is optional.
+    """One publication. Every field is optional, and is also an attribute.
 
-    The abstract is normalised here, once, and every sentence, cue and number is a span of it. A labelled
-    section is a paragraph that opens with its label: ``"RESULTS: Pain fell."``. The link fields, from
-    ``retraction_in`` to ``update_in``, hold the other paper's PMID, or its citation where it has none.
-    ``paraphrase`` marks a model-written digest of the sample library.
+    Parameters
+    ----------
+    abstract : str
+        It is normalised here, once, and every sentence, cue and number is a span of it. A labelled section is
+        a paragraph that opens with its label: "RESULTS: Pain fell."
+    title, pmid, doi, journal, language : str
+    year : int or None
+    authors, publication_types, keywords, registry_ids : tuple of str
+    retraction_in, retraction_of, erratum_in, concern_in, update_in : tuple of str
+        The other paper's PMID, or its citation where it has none.
+    paraphrase : bool
+        Marks a model-written digest of the sample library.
 
+    Raises
+    ------
+    EvidenceError
+        If the year is not a number, or a text field is given bytes or a list.
+
+    Examples
+    --------
     >>> Record(abstract="Pain <b>fell</b>.", pmid=123, year="2020").abstract
     'Pain fell.'
     """
@@ -60,12 +75,27 @@ class Record:
             put(self, "year", int(year) if year else None)
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields that are set, ready for JSON."""
+        """Give the fields that are set.
+
+        Returns
+        -------
+        dict
+            Ready for JSON.
+        """
         return {field.name: value for field in fields(self) if (value := getattr(self, field.name))}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        """The record that ``to_dict`` described."""
+        """Make a record again from ``to_dict``'s values.
+
+        Parameters
+        ----------
+        values : dict
+
+        Returns
+        -------
+        Record
+        """
         return cls(**values)
 
     def __repr__(self) -> str:

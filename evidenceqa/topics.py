@@ -56,9 +56,20 @@ class TopicSentence:
 class Topic:
     """One summarisation task with its references.
 
-    ``sentences`` are those of ``eq.analyze(records)``, flattened, in the same order. ``split`` is "train"
-    where the shipped models learned from the topic. ``labelling`` says who made the extract, and every
-    table repeats it. So it does ``notes``, which say what reading the topic's file left out or took in.
+    Attributes
+    ----------
+    id, question : str
+    records : tuple of Record
+    sentences : tuple of TopicSentence
+        In the order of ``analyze(records)``, flattened. Each has its ``id``, ``text`` and labels.
+    passages : tuple of Passage
+        The expert's summary. Each has its ``text``, the ``pmids`` that it cites, and its ``matches``.
+    split : str
+        It is "train" where the shipped models learned from the topic.
+    labelling : str
+        Who made the extract. Every table repeats it.
+    notes : tuple of str
+        What reading the topic's file left out or took in. Every table repeats these too.
     """
 
     id: str

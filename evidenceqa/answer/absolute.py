@@ -16,10 +16,14 @@ _RATIO_SLACK, _RELATIVE_SLACK, _POINTS_SLACK = 1.15, 0.2, 0.5
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """Worked out from two printed shares, which are here as percentages.
+    """An absolute difference, worked out from two printed shares of patients.
 
-    ``span`` is the abstract's words for the time that they cover. It is empty where none was read, and
-    None where the sentence gives several.
+    Attributes
+    ----------
+    share, comparator_share : float
+        As percentages.
+    span : str or None
+        The words for the time that they cover: empty where none was read, None where there are several.
     """
 
     share: float

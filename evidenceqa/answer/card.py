@@ -75,10 +75,20 @@ class Side:
 class Line:
     """One result of one study in the outcome table.
 
-    ``words`` are the abstract's for the outcome, with abbreviations spelled out, and ``outcome`` is its usual
-    name. ``asked`` is 2 for the asked outcome, and 1 for a kind or a measure of it. ``difference`` is worked
-    out. ``concluding`` says that it is from the conclusions, ``concluded`` that they open with its verdict,
-    and ``report`` that it is from a study's further paper.
+    Attributes
+    ----------
+    key : str
+        Names it for ``Answer.correct`` and ``Answer.drop``.
+    finding : Finding
+    words, outcome : str
+        The abstract's words for the outcome, with abbreviations spelled out; and its usual name.
+    asked : int
+        2 for the asked outcome, 1 for a kind or a measure of it, and otherwise 0.
+    difference : Difference or None
+        The absolute difference, worked out from the printed shares.
+    concluding, concluded, report : bool
+        Whether it is from the conclusions, they open with its verdict, and it is from a further paper.
+    set_by : {"model", "user"}
     """
 
     key: str
@@ -113,11 +123,20 @@ class Line:
 
 @dataclass(frozen=True, kw_only=True)
 class Quote(Sentence):
-    """A sentence with its meaning for ``treatment``, as against ``comparator``.
+    """A ``Sentence``, with its meaning for ``treatment`` as against ``comparator``.
 
-    ``findings`` are its findings for the asked treatment, from which the section follows.
-    ``priority`` orders the quotes of one study, and one at or below zero is shown only when pinned.
-    ``on_outcome`` says that it is about the asked outcome, and ``leans`` that it needs the sentence before.
+    Attributes
+    ----------
+    findings : tuple of Finding
+        Its findings for the asked treatment, from which the section follows.
+    section : {"benefits", "harms", "no clear difference", "side effects", "direction unclear", "context"}
+    treatment, comparator : str
+    on_outcome, leans : bool
+        Whether it is about the asked outcome, and whether it needs the sentence before.
+    priority : float
+        Orders the quotes of one study. One at or below zero is shown only when pinned.
+    set_by : {"model", "user"}
+    pinned : bool
     """
 
     findings: tuple[Finding, ...] = field(default=(), repr=False)
@@ -135,6 +154,7 @@ class Quote(Sentence):
 
     @property
     def key(self) -> str:
+        """Names it for ``Answer.pin`` and ``Answer.relabel``."""
         return f"{record_key(self.record)}:{self.start}"
 
     @property
@@ -191,11 +211,29 @@ class Quote(Sentence):
 class Card:
     """One study, with how it bears on the question.
 
-    ``treatment`` is the one whose side the quotes take. ``indirect`` says why the study stands apart, and
-    is empty for direct evidence. ``reports`` are the study's other publications, from which a quote may also
-    come. ``size`` counts participants, and ``studies`` what a review included. ``cautions`` are short
-    sentences to show with the card. ``weight`` orders the cards, and is no grade. ``details`` are the
-    abstract's words on how the study was run, and ``lines`` its results, the main one first.
+    Attributes
+    ----------
+    key : str
+        Names it for ``Answer.drop`` and ``Answer.restore``.
+    record : Record
+    reports : tuple of Record
+        The study's other publications, from which a quote may also come.
+    design, population : str
+        As in ``Study``.
+    size, studies : int or None
+        The number of participants, and of the studies that a review included.
+    arms : tuple of str
+    treatment, comparator : str
+        The quotes take this treatment's side.
+    indirect : str
+        Why the study stands apart. It is empty for direct evidence.
+    cautions : tuple of str
+        Short sentences to show with the card.
+    quotes : tuple of Quote
+    lines : tuple of Line
+        Its results, the main one first.
+    weight : float
+        Orders the cards, and is no grade.
     """
 
     key: str
@@ -220,6 +258,7 @@ class Card:
 
     @property
     def direct(self) -> bool:
+        """Whether it is direct evidence."""
         return not self.indirect
 
     @property
@@ -245,4 +284,5 @@ class Card:
 
     @property
     def is_review(self) -> bool:
+        """Whether it reports other studies, and so is never counted as a trial."""
         return self.design in REVIEWS

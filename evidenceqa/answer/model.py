@@ -49,13 +49,10 @@ class Exclusion(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Evidence:
-    """What an answer holds. It never changes: each edit returns a new one. ``Answer`` adds its display.
+    """What an answer holds, and its edits. ``Answer`` adds the display, and documents the public fields.
 
-    ``studies`` holds every study that passed screening, best first, with all its sentences. ``cards`` and
-    ``sentences`` are what the length, the filters and the user's edits leave of them. ``unread`` holds the
-    most promising of the matching records that were not read, and ``sizes`` the key and size of each
-    study that was read and screened out. ``news`` is what the last ``update`` found. ``signature`` names
-    the method, the models and the version that read it.
+    ``screened_out`` pairs each record that screening left out with the reason, and ``sizes`` holds the key
+    and size of those that were read. ``dropped`` holds the keys of the studies that the user dropped.
     """
 
     question: Question
@@ -104,11 +101,12 @@ class Evidence:
 
     @property
     def word_count(self) -> int:
+        """The number of words in the quotes that are shown."""
         return sum(len(quote.text.split()) for quote in self.sentences)
 
     @property
     def excluded(self) -> list[Exclusion]:
-        """Each record that was read and left out, with the reason."""
+        """Each record that was read and left out, as a pair of ``record`` and ``reason``."""
         aside = [(card.record, reason) for card in self.studies if (reason := self._set_aside(card))]
         return [Exclusion(*pair) for pair in (*aside, *self.screened_out)]
 
@@ -131,40 +129,163 @@ class Evidence:
         )
 
     def with_length(self, words: int | None = None, *, ratio: float | None = None) -> Self:
-        """With a ceiling of so many words, or of that share of the studies' sentences."""
+        """Change the ceiling on the quotes' length.
+
+        Parameters
+        ----------
+        words : int, optional
+            It is 300 unless ``ratio`` is given.
+        ratio : float, optional
+            In place of ``words``, a share of the studies' sentences.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the length is out of range, or is given both ways.
+        """
         return self._set(**length(words, ratio))
 
     def with_wording(self, wording: Wording) -> Self:
-        """With "all" quotes, or only the "hedged" or the "factual" ones."""
+        """Quote all sentences, or only the hedged or the factual ones.
+
+        Parameters
+        ----------
+        wording : {"all", "hedged", "factual"}
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the wording is unknown.
+        """
         return self._set(wording=wording)
 
     def with_designs(self, designs: Iterable[str] | str = ()) -> Self:
-        """With only studies of these designs, or of any when none is given."""
+        """Keep only studies of some designs.
+
+        Parameters
+        ----------
+        designs : str or iterable of str, optional
+            Named as in ``Study.design``. With none, every design is kept.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If a design is unknown.
+        """
         return self._set(designs=design_names(designs))
 
     def with_years(self, first: int | None = None, last: int | None = None) -> Self:
-        """With only studies from these years. A study with no year is kept."""
+        """Keep only studies from some years. A study with no year is kept.
+
+        Parameters
+        ----------
+        first, last : int, optional
+            Both are included. None leaves that end open.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If a year is no whole number, or the first is after the last.
+        """
         return self._set(years=(first, last))
 
     def with_grouping(self, group_by: Grouping) -> Self:
-        """With the quotes grouped by "study" or by "finding", on the page and in the exports."""
+        """Group the quotes, on the page and in the exports.
+
+        Parameters
+        ----------
+        group_by : {"study", "finding"}
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the grouping is unknown.
+        """
         return self._set(group_by=group_by)
 
     def drop(self, study: Card | Record | Line | Finding | str | int) -> Self:
-        """Without a study, given as its card, record, key or PMID; or without one line of the table."""
+        """Leave out a study, or one line of the table.
+
+        Parameters
+        ----------
+        study : Card, Record, Line, Finding, str or int
+            A study as its card, record, key or PMID; or a line as itself, its finding or its key.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the answer has no such study or line.
+        """
         if found := self._line(study):
             return self._with_card(with_line(found[0], found[1].key, dropped=True))
         key = self._card(study).key
         return self if key in self.dropped else replace(self, dropped=(*self.dropped, key))
 
     def correct(self, line: Line | Finding | str, verdict: Verdict) -> Self:
-        """With another verdict on a line of the table, marked as set by the user. Its quote follows."""
+        """Set the verdict on a line of the table, marked as the user's. Its quote follows.
+
+        Parameters
+        ----------
+        line : Line, Finding or str
+            The line, its finding or its key.
+        verdict : {"better", "worse", "no clear difference", "unclear"}
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the answer has no such line, or the verdict is another.
+        """
         if found := self._line(line):
             return self._with_card(corrected(*found, verdict))
         raise EvidenceError("That is no line of this answer's table. Give one from answer.outcomes.")
 
     def read_more(self, limit: int = 50, *, progress: Progress | None = None) -> Self:
-        """With the next so many of the ``unread`` records read and judged. Edits and filters stay."""
+        """Read and judge the next of the ``unread`` records. Edits and filters stay.
+
+        Parameters
+        ----------
+        limit : int, default 50
+            The most records to read.
+        progress : callable, optional
+            As for ``ask``.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If ``limit`` is not a whole number above 0.
+        """
         return self.with_studies(self.read_next(limit, progress=progress))
 
     def read_next(self, limit: int = 50, *, progress: Progress | None = None) -> list[Study]:
@@ -186,7 +307,22 @@ class Evidence:
         return replace(answer, studies=tuple(cards), screened_out=screened_out, sizes=(*self.sizes, *sizes))
 
     def restore(self, study: Card | Record | Line | Finding | str | int) -> Self:
-        """With a study that was dropped, filtered, screened out, not read or not shown; or a dropped line."""
+        """Bring back a study that was dropped, filtered, screened out, not read or not shown; or a line.
+
+        Parameters
+        ----------
+        study : Card, Record, Line, Finding, str or int
+            As for ``drop``.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the answer has no such record or line.
+        """
         if found := self._line(study):
             return self._with_card(with_line(found[0], found[1].key, dropped=False))
         for record, reason in (*self.screened_out, *((record, UNREAD) for record in self.unread)):
@@ -202,24 +338,77 @@ class Evidence:
         return answer if undone or shown else answer._with_card(replace(card, restored=True))
 
     def pin(self, quote: Sentence | str, pinned: bool = True) -> Self:
-        """With a sentence of any study, or its key, shown whatever the length and the wording."""
+        """Show a sentence whatever the length and the wording.
+
+        Parameters
+        ----------
+        quote : Sentence or str
+            A sentence of any of the ``studies``, or its key.
+        pinned : bool, default True
+            False takes the pin away.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the sentence is in none of the studies.
+        """
         return self._with_card(with_quote(*self._quote(quote), pinned=pinned))
 
     def relabel(self, quote: Sentence | str, section: Section) -> Self:
-        """With a quote under another section, marked as set by the user. Its lines follow."""
+        """Put a quote under another section, marked as the user's. Its lines follow.
+
+        Parameters
+        ----------
+        quote : Sentence or str
+            As for ``pin``.
+        section : str
+            Any value of ``Quote.section``.
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the section is unknown, or the sentence is in none of the studies.
+        """
         if section not in SECTIONS:
             raise EvidenceError(f"A label must be one of {', '.join(SECTIONS)}; {section!r} is not.")
         return self._with_card(relabelled(*self._quote(quote), section))
 
     def to_dict(self) -> dict[str, Any]:
-        """The whole answer, with its readings and the user's edits, ready for JSON."""
+        """Give the whole answer, with its readings and the user's edits.
+
+        Returns
+        -------
+        dict
+            Ready for JSON.
+        """
         return {"format": FORMAT, **to_plain(replace(self, search=replace(self.search, paths=())))}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        """The answer that ``to_dict`` described. Nothing is searched again.
+        """Make an answer again from ``to_dict``'s values. Nothing is searched again.
 
         Format 1 had no outcome table, so its abstracts are read for one. Its quotes stay as they were saved.
+
+        Parameters
+        ----------
+        values : dict
+
+        Returns
+        -------
+        Answer
+
+        Raises
+        ------
+        EvidenceError
+            If the values are no saved answer, are damaged, or are of a newer format.
         """
         version = values.get("format") if isinstance(values, dict) else None
         if not isinstance(version, int):

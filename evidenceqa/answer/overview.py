@@ -62,11 +62,20 @@ class Search:
 
 @dataclass(frozen=True)
 class News:
-    """What an update found that the answer of the date ``since`` lacked.
+    """What an update found that the earlier answer lacked.
 
-    ``papers`` are the keys of the new records. ``disagreements`` pairs the key of a new line with that of an
-    earlier one that has another verdict on the same outcome. ``noted`` papers have a new erratum or
-    expression of concern, and ``unread`` counts the new records that were past the limit.
+    Attributes
+    ----------
+    since : str
+        The earlier search's date, as ISO.
+    retracted, noted : tuple of Record
+        The papers that are newly retracted; and those with a new erratum or expression of concern.
+    papers : tuple of str
+        The keys of the new records.
+    disagreements : tuple of (str, str)
+        The key of a new line, with that of an earlier one that has another verdict on the same outcome.
+    unread : int
+        How many new records were past the limit.
     """
 
     since: str
@@ -78,6 +87,7 @@ class News:
 
     @property
     def any(self) -> bool:
+        """Whether there is any news."""
         return bool(self.retracted or self.papers or self.noted or self.unread)
 
     def after(self, earlier: "News") -> "News":
@@ -102,7 +112,19 @@ class Absent(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Overview:
-    """Sentences for the head of an answer. They count studies by design, and never by result."""
+    """Sentences for the head of an answer. They count studies by design, and never by result.
+
+    Attributes
+    ----------
+    evidence, reading, counts : str
+        The studies that bear on the question; how many records were read; and what became of them all.
+    left_out : tuple of (str, int)
+        Each reason for leaving records out, with their number.
+    notices : tuple of str
+        What the reader must be told, such as a harm that a filter hides.
+    larger : tuple of (Record, int, str)
+        Absent studies that are larger than any shown, each with its ``record``, ``size`` and ``reason``.
+    """
 
     evidence: str
     reading: str

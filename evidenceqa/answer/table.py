@@ -36,9 +36,13 @@ class StudyLine(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """A row of the outcome table: one outcome under one heading, such as "Compared with placebo".
+    """A row of the outcome table: one outcome under one heading.
 
-    It has a line for each result, the strongest study's first.
+    Attributes
+    ----------
+    heading, name : str
+        Such as "Compared with placebo", and "death from any cause".
+    side_effect : bool
     """
 
     heading: str
@@ -48,10 +52,12 @@ class Outcome:
 
     @property
     def lines(self) -> list[Line]:
+        """A line for each result, the strongest study's first."""
         return [entry.line for entry in self.entries]
 
     @property
     def findings(self) -> list[Finding]:
+        """The finding of each line."""
         return [entry.line.finding for entry in self.entries]
 
     def __repr__(self) -> str:

@@ -49,7 +49,24 @@ class LabelledDetails(NamedTuple):
 
 
 def fetch_findings(split: Split, labels: str = "findings") -> list[LabelledFindings]:
-    """A split of the benchmark; or of "findings-hard" or "findings-written", which hold no test."""
+    """Get the findings benchmark's studies, which are model-labelled. Their abstracts download once.
+
+    Parameters
+    ----------
+    split : {"train", "valid", "test"}
+    labels : {"findings", "findings-hard", "findings-written"}, default "findings"
+        The set of labels. The last two hold no test.
+
+    Returns
+    -------
+    list of LabelledFindings
+        Each has its ``id``, its ``record``, and its labels in ``study``.
+
+    Raises
+    ------
+    EvidenceError
+        If the data cannot be fetched, or is not the text that was labelled.
+    """
     studies = []
     for line in read_label_lines(labels):
         if line["split"] == split:

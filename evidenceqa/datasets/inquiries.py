@@ -30,10 +30,22 @@ _STOP = re.compile(r"(?<!\bvs)(?<!\bv)(?<!\bSt)\. |(?<=[?!]) ")
 
 
 def fetch_topics(split: Split, *, with_extracts: bool = True) -> list[Topic]:
-    """The labelled topics of ``"train"`` or ``"test"``.
+    """Get the benchmark's topics, which are model-labelled. Their abstracts download once.
 
-    ``with_extracts=False`` adds the few whose citations do not match their summaries: their sentences have
-    classes, but they have no extract.
+    Parameters
+    ----------
+    split : {"train", "test"}
+    with_extracts : bool, default True
+        False adds the few whose citations do not match their summaries, and which so have no extract.
+
+    Returns
+    -------
+    list of Topic
+
+    Raises
+    ------
+    EvidenceError
+        If the split is unknown, or the data cannot be fetched.
     """
     if split not in ("train", "test"):
         raise EvidenceError(f'The split must be "train" or "test", not {split!r}.')

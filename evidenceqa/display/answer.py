@@ -12,12 +12,45 @@ from evidenceqa.errors import EvidenceError
 
 
 class Answer(Evidence):
-    """The answer to a question. It shows itself in a notebook, and ``print`` gives it as text."""
+    """The answer to a question. It shows itself in a notebook, and ``print`` gives it as text.
+
+    It never changes: each edit returns a new answer.
+
+    Attributes
+    ----------
+    question : Question
+        As it was read.
+    method : str
+        As given to ``ask``.
+    studies : tuple of Card
+        Every study that passed screening, best first, with all its sentences.
+    unread : tuple of Record
+        The most promising of the matching records that were not read, 200 at most.
+    news : News or None
+        What the last ``update`` found.
+    signature : str
+        The method, the models and the version that read it.
+    """
 
     def save(self, path: str | os.PathLike[str], *, exclusions: bool = False) -> Path:
-        """Write the answer as .docx, .html, .md, .csv, .ris or .json.
+        """Write the answer to a file. A failure leaves an existing file whole.
 
-        A document counts the records that were left out. With ``exclusions`` it lists them too.
+        Parameters
+        ----------
+        path : str or path
+            Its ending chooses the format: .docx, .html, .md, .csv, .ris or .json.
+        exclusions : bool, default False
+            Whether a document lists the records that were left out, as well as counting them.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Raises
+        ------
+        EvidenceError
+            If the ending is unknown, or the file cannot be written or is one of the answer's sources.
         """
         return formats.save(self, path, exclusions=exclusions)
 
@@ -29,7 +62,21 @@ class Answer(Evidence):
 
 
 def load_answer(path: str | os.PathLike[str]) -> Answer:
-    """Open an answer that was saved as JSON. Nothing is searched or read again."""
+    """Open an answer that was saved as JSON, with its edits. Nothing is searched again.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    Answer
+
+    Raises
+    ------
+    EvidenceError
+        If the file cannot be read, is no saved answer, is damaged, or is of a newer format.
+    """
     try:
         content = Path(path).expanduser().read_bytes()
     except OSError as error:

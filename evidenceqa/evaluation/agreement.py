@@ -14,7 +14,17 @@ from evidenceqa.topics import Topic
 
 
 def matching_agreement(topics: Sequence[Topic]) -> Table:
-    """Precision, recall, F and Cohen's kappa of ``match_summary``, over all the topics' sentences."""
+    """Measure ``match_summary`` against the extracts that came with the topics.
+
+    Parameters
+    ----------
+    topics : sequence of Topic
+
+    Returns
+    -------
+    Table
+        Precision, recall, F and Cohen's kappa, over all the topics' sentences.
+    """
     from sklearn.metrics import cohen_kappa_score
 
     given = np.array([sentence.in_extract for topic in topics for sentence in topic.sentences])

@@ -34,7 +34,17 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class CurveDisplay:
-    """Named curves on one pair of axes. ``chance`` adds the diagonal, and ``points`` leaves them unjoined."""
+    """Named curves on one pair of axes. It shows itself in a notebook.
+
+    Attributes
+    ----------
+    title, x_label, y_label, signature : str
+    curves : mapping of str to Curve
+        Each has the arrays ``x`` and ``y``, and ``low`` and ``high`` where it has intervals.
+    notes : tuple of str
+    chance, points : bool
+        Whether to draw the diagonal, and whether to leave the points unjoined.
+    """
 
     title: str
     x_label: str
@@ -46,7 +56,17 @@ class CurveDisplay:
     points: bool = False
 
     def plot(self, ax: Any = None) -> Any:
-        """Draw on these matplotlib axes, or on new ones, and return them."""
+        """Draw the curves.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            The default is new ones.
+
+        Returns
+        -------
+        matplotlib Axes
+        """
         if ax is None:
             import matplotlib.pyplot as plt
 
@@ -74,7 +94,12 @@ class CurveDisplay:
         return self
 
     def figure(self) -> "Figure":
-        """A figure of its own, with the notes and the signature beneath."""
+        """Draw a figure of its own, with the notes and the signature beneath.
+
+        Returns
+        -------
+        matplotlib Figure
+        """
         from matplotlib.figure import Figure
 
         footer = "\n".join([*textwrap.wrap(" ".join(self.notes), 130), self.signature])
@@ -85,7 +110,22 @@ class CurveDisplay:
         return figure
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write PNG, SVG or PDF, as the name ends."""
+        """Write the figure to a file.
+
+        Parameters
+        ----------
+        path : str or path
+            It ends in .png, .svg or .pdf.
+
+        Returns
+        -------
+        Path
+
+        Raises
+        ------
+        EvidenceError
+            If it has another ending, or cannot be written.
+        """
         if (kind := Path(path).suffix.lower()[1:]) not in ("png", "svg", "pdf"):
             raise EvidenceError(f"A figure is saved as .png, .svg or .pdf, not as {path}.")
         image = io.BytesIO()

@@ -30,8 +30,22 @@ def match_summary(topic: Topic) -> Topic:
     """Match each sentence of the summary to the cited abstracts' sentence with most of its key concepts.
 
     Key concepts are medical terms under their usual names, numbers and content words. A sentence gets a
-    second match when its content is split between two, and none when the abstracts do not hold it. The
-    matches become the extract. Those that a passage already has are kept.
+    second match when its content is split between two, and none when the abstracts do not hold it.
+
+    Parameters
+    ----------
+    topic : Topic
+        Matches that it already has are kept.
+
+    Returns
+    -------
+    Topic
+        With the matches as its extract.
+
+    Raises
+    ------
+    EvidenceError
+        If a match that it already has names no sentence of its abstracts.
     """
     held = {sentence.id: _concepts(sentence.text, _terms_in(sentence)) for sentence in topic.sentences}
     holders = Counter(concept for concepts in held.values() for concept in concepts)
@@ -62,7 +76,26 @@ def match_summary(topic: Topic) -> Topic:
 
 
 def correct_match(topic: Topic, index: int, ids: Iterable[str]) -> Topic:
-    """The topic with the user's own matches for one sentence of the summary, which may be none."""
+    """Set the user's own matches for one sentence of the summary.
+
+    Parameters
+    ----------
+    topic : Topic
+        As ``match_summary`` gave it.
+    index : int
+        The sentence's place in ``topic.passages``, from 0.
+    ids : iterable of str
+        The ids of the sentences that it rests on, which may be none.
+
+    Returns
+    -------
+    Topic
+
+    Raises
+    ------
+    EvidenceError
+        If there is no matched sentence at that place, or an id is unknown.
+    """
     passages = list(topic.passages)
     if not 0 <= index < len(passages) or passages[index].matches is None:
         raise EvidenceError(

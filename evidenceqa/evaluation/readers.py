@@ -32,7 +32,7 @@ _NOTES = {
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ReaderScores(Table):
-    """A table with a row for each measure: its share, its interval, and the counts behind it."""
+    """A ``Table`` with a row for each measure: its share, its interval, and the counts behind it."""
 
     @property
     def measures(self) -> dict[str, float]:

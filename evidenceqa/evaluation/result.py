@@ -31,7 +31,15 @@ HEADLINE = (
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Result:
-    """Each system's summaries and scores. Means are over topics, with 95% bootstrap intervals."""
+    """Each system's summaries and scores. Means are over topics, with 95% bootstrap intervals.
+
+    Attributes
+    ----------
+    topics : tuple of Topic
+    ratios : tuple of float
+    unit, rouge : str
+        As given to ``evaluate``.
+    """
 
     runs: Mapping[str, Run]
     topics: tuple[Topic, ...]
@@ -77,7 +85,26 @@ class Result:
     def table(
         self, measures: Iterable[str] = HEADLINE, *, ratio: float | None = None, by_topic: bool = False
     ) -> Table:
-        """Means with their intervals, or with ``by_topic`` each topic's own scores."""
+        """Tabulate each system's means, with their intervals.
+
+        Parameters
+        ----------
+        measures : str or iterable of str, optional
+            Such as "F", "ROC area" or "ROUGE-2 recall (wording)". The default is the seven main ones.
+        ratio : float, optional
+            One of ``ratios``. The default is all.
+        by_topic : bool, default False
+            Whether to give each topic's own scores instead.
+
+        Returns
+        -------
+        Table
+
+        Raises
+        ------
+        EvidenceError
+            If a measure or the ratio is unknown. The message lists the choices.
+        """
         names, rows = self._measures(measures), self._rows(ratio)
         if by_topic:
             return self._table(rows[["system", "topic", "ratio", *names]], "Scores by topic")
@@ -89,12 +116,44 @@ class Result:
         return self._table(frame, f"Means over {len(self.topics)} topics, with 95% intervals")
 
     def rouge_table(self, reference: str = "extract", *, ratio: float | None = None) -> Table:
-        """F of the four ROUGE variants, against the "extract" or against the expert's own "wording"."""
+        """Tabulate F of the four ROUGE variants.
+
+        Parameters
+        ----------
+        reference : {"extract", "wording"}, default "extract"
+            Against the extract, or against the expert's own wording.
+        ratio : float, optional
+            As for ``table``.
+
+        Returns
+        -------
+        Table
+
+        Raises
+        ------
+        EvidenceError
+            If the reference or the ratio is unknown.
+        """
         _check(reference, REFERENCES, "reference")
         return self.table([f"{variant} F ({reference})" for variant in VARIANTS], ratio=ratio)
 
     def survival_table(self, *, ratio: float | None = None) -> Table:
-        """How many of the sentences that report a harm, and of the hedged ones, the summaries keep."""
+        """Count the sentences that report a harm, and the hedged ones, that the summaries keep.
+
+        Parameters
+        ----------
+        ratio : float, optional
+            As for ``table``.
+
+        Returns
+        -------
+        Table
+
+        Raises
+        ------
+        EvidenceError
+            If the ratio is unknown.
+        """
         frame = self.table(WEIGHTS, ratio=ratio).frame
         totals = self._rows(ratio).groupby(["system", "ratio"])[list(WEIGHTS.values())].sum().astype(int)
         frame = frame.join(totals, on=["system", "ratio"])
@@ -105,9 +164,25 @@ class Result:
         return self._table(frame, "Harms and hedges that survive, with 95% intervals")
 
     def compare(self, baseline: str, measure: str = "F", *, ratio: float | None = None) -> Table:
-        """Each other system less the baseline, topic by topic: a bootstrap interval and a randomisation test.
+        """Take a baseline from each other system, topic by topic.
 
-        "p (Holm)" allows for the number of rows in the table.
+        Parameters
+        ----------
+        baseline : str
+            A system's name.
+        measure : str, default "F"
+        ratio : float, optional
+            As for ``table``.
+
+        Returns
+        -------
+        Table
+            With a bootstrap interval and a randomisation test. "p (Holm)" allows for the number of rows.
+
+        Raises
+        ------
+        EvidenceError
+            If the baseline, the measure or the ratio is unknown, or there is only one system.
         """
         _check(baseline, self.runs, "system")
         self._measures([measure])
@@ -126,7 +201,25 @@ class Result:
         return self._table(frame, f"{measure} less that of {baseline}, paired by topic, with 95% intervals")
 
     def summary(self, system: str, topic: Topic | str, ratio: float) -> str:
-        """The text that was measured, a sentence a line."""
+        """Give the text that was measured.
+
+        Parameters
+        ----------
+        system : str
+        topic : Topic or str
+            A topic, or its id.
+        ratio : float
+
+        Returns
+        -------
+        str
+            A sentence a line.
+
+        Raises
+        ------
+        EvidenceError
+            If the system, the topic or the ratio is unknown.
+        """
         topics = {own.id: own for own in self.topics}
         name = topic if isinstance(topic, str) else topic.id
         _check(system, self.runs, "system")
@@ -138,7 +231,22 @@ class Result:
         )
 
     def plot_roc(self, ax: object = None) -> CurveDisplay:
-        """Each scoring system's ROC curve, averaged over the topics at each false positive rate."""
+        """Plot each scoring system's ROC curve, averaged over the topics at each false positive rate.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Axes to draw on at once.
+
+        Returns
+        -------
+        CurveDisplay
+
+        Raises
+        ------
+        EvidenceError
+            If no system scores sentences, or no topic has an extract.
+        """
         areas, curves = self.scores.groupby("system")["ROC area"].mean(), {}
         for style, (name, run) in enumerate(self.runs.items()):
             if own := [run.curves[topic.id] for topic in self.topics if topic.id in run.curves]:
@@ -154,13 +262,44 @@ class Result:
     def plot_rouge(
         self, variant: str = "ROUGE-Lsum", reference: str = "extract", ax: object = None
     ) -> CurveDisplay:
-        """ROUGE F against the ratio."""
+        """Plot ROUGE F against the ratio.
+
+        Parameters
+        ----------
+        variant : {"ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-Lsum"}, default "ROUGE-Lsum"
+        reference : {"extract", "wording"}, default "extract"
+        ax : matplotlib Axes, optional
+
+        Returns
+        -------
+        CurveDisplay
+
+        Raises
+        ------
+        EvidenceError
+            If the variant or the reference is unknown.
+        """
         _check(variant, VARIANTS, "variant")
         _check(reference, REFERENCES, "reference")
         return self.plot(f"{variant} F ({reference})", ax)
 
     def plot(self, measure: str = "F", ax: object = None) -> CurveDisplay:
-        """Any measure against the ratio, with its intervals."""
+        """Plot any measure against the ratio, with its intervals.
+
+        Parameters
+        ----------
+        measure : str, default "F"
+        ax : matplotlib Axes, optional
+
+        Returns
+        -------
+        CurveDisplay
+
+        Raises
+        ------
+        EvidenceError
+            If the measure is unknown.
+        """
         columns = ["ratio", measure, f"{measure} low", f"{measure} high"]
         frame = self.table([measure]).frame
         curves = {

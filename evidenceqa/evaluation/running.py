@@ -30,12 +30,32 @@ def evaluate(
 ) -> Result:
     """Summarise each topic with each system, and measure the summaries against the expert's.
 
-    A system is a built-in name, a file of another system's output, or a function of ``(question, sentences)``
-    that returns a score for each sentence, the chosen sentences, or free text. A function with a ``ratio``
-    parameter is called once for each ratio. ``topics`` are Topics, a file of them, or "sample", "train" or
-    "test". With ``unit="words"`` a ratio is a share of the words, so long sentences gain nothing.
-    ``rouge="rouge-score"`` takes ROUGE from that package, which gives the same values more slowly.
+    Parameters
+    ----------
+    systems : str, path, callable, or a list or a mapping of these
+        Each is a built-in name, such as "ours" or "paper"; a file of another system's output; or a function
+        of ``(question, sentences)`` that returns a score for each sentence, the chosen sentences, or free
+        text. A function with a ``ratio`` parameter is called once for each ratio.
+    topics : str, path, Topic or iterable of Topic
+        Topics, a file of them, or "sample", "train" or "test". The last two download once.
+    ratios : float or iterable of float, default (0.1, 0.2, 0.3, 0.4)
+        The summaries' lengths, each above 0 and at most 1.
+    unit : {"sentences", "words"}, default "sentences"
+        What a ratio is a share of. By words, long sentences gain nothing.
+    rouge : {"fast", "rouge-score"}, default "fast"
+        "rouge-score" takes ROUGE from that package, which gives the same values more slowly.
 
+    Returns
+    -------
+    Result
+
+    Raises
+    ------
+    EvidenceError
+        If an option or a system is unknown, a system gives something else, or the topics cannot be used.
+
+    Examples
+    --------
     >>> def longest(question, sentences):
     ...     return [len(sentence.text) for sentence in sentences]
     >>> result = evaluate({"mine": longest}, "sample", 0.2)

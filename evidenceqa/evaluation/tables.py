@@ -69,7 +69,17 @@ def _draws(topics: int) -> np.ndarray:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Table:
-    """``frame`` holds the numbers. The interval of a column "F" is in the columns "F low" and "F high"."""
+    """A table of results. It shows itself in a notebook.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        The numbers. The interval of a column "F" is in the columns "F low" and "F high".
+    caption, signature : str
+        The signature names the data, settings and version behind the numbers.
+    notes : tuple of str
+        What a reader of the numbers must know.
+    """
 
     frame: pd.DataFrame
     caption: str
@@ -77,12 +87,42 @@ class Table:
     signature: str
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
-        """The numbers in full, with the notes and the signature on every row."""
+        """Give the numbers in full as CSV, with the notes and the signature on every row.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            A file to write as well.
+
+        Returns
+        -------
+        str
+
+        Raises
+        ------
+        EvidenceError
+            If the file cannot be written.
+        """
         frame = self.frame.assign(notes=" ".join(self.notes), signature=self.signature)
         return _written(frame.map(inert).to_csv(index=False, lineterminator="\n"), path)
 
     def to_latex(self, path: str | os.PathLike[str] | None = None) -> str:
-        """A table for the booktabs package."""
+        """Give the table as LaTeX, for the booktabs package.
+
+        Parameters
+        ----------
+        path : str or path, optional
+            A file to write as well.
+
+        Returns
+        -------
+        str
+
+        Raises
+        ------
+        EvidenceError
+            If the file cannot be written.
+        """
         shown = self.shown()
         rows = [" & ".join(str(cell).translate(_LATEX) for cell in row) + r" \\" for row in shown.to_numpy()]
         lines = [
@@ -98,7 +138,22 @@ class Table:
         return _written("\n".join(lines) + "\n", path)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write CSV or LaTeX, as the name ends in .csv or .tex."""
+        """Write the table to a file.
+
+        Parameters
+        ----------
+        path : str or path
+            It ends in .csv or .tex.
+
+        Returns
+        -------
+        Path
+
+        Raises
+        ------
+        EvidenceError
+            If it has another ending, or cannot be written.
+        """
         writers = {".csv": self.to_csv, ".tex": self.to_latex}
         if (suffix := Path(path).suffix.lower()) not in writers:
             raise EvidenceError(f"A table is saved as .csv or .tex, not as {path}.")

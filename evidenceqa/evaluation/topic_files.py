@@ -71,7 +71,23 @@ def read_topics(
 
 
 def save_topics(topics: Iterable[Topic], path: str | os.PathLike[str]) -> Path:
-    """Write the topics as JSON: abstracts, summaries, matches, and every sentence with its id and labels."""
+    """Write topics as JSON: abstracts, summaries, matches, and every sentence with its id and labels.
+
+    Parameters
+    ----------
+    topics : iterable of Topic
+    path : str or path
+        It ends in .json.
+
+    Returns
+    -------
+    Path
+
+    Raises
+    ------
+    EvidenceError
+        If it has another ending, or cannot be written.
+    """
     if Path(path).suffix.lower() != ".json":
         raise EvidenceError(f"Topics are saved as JSON, so the name must end in .json, unlike {path}.")
     entries = [

@@ -31,7 +31,16 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LibraryInfo:
-    """What a library holds. ``analyzed`` counts the records that today's models have read."""
+    """What a library holds.
+
+    Attributes
+    ----------
+    path : Path
+    format, bytes : int
+        The file's format version and size.
+    records, with_abstract, analyzed : int
+        The number of records, of those with an abstract, and of those that today's models have read.
+    """
 
     path: Path
     format: int
@@ -50,8 +59,19 @@ class LibraryInfo:
 class Library:
     """Records in one SQLite file, with a search index and what was read in them.
 
-    The file is made if it is absent, unless ``create`` is false. It is open only during a call, so there is
+    ``len`` counts the records, and a loop gives them. The file is open only during a call, so there is
     nothing to close, and threads and processes can share it.
+
+    Parameters
+    ----------
+    path : str or path
+    create : bool, default True
+        Whether to make the file if it is absent.
+
+    Raises
+    ------
+    EvidenceError
+        If the file cannot be made or opened, is damaged, or is no library. Any method raises it then too.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
@@ -73,12 +93,29 @@ class Library:
         scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> Added:
-        """Add records, files and folders, or whatever else ``evidenceqa.read`` takes, in order.
+        """Add records in order. Adding again changes nothing, and resumes what was interrupted.
 
-        Copies merge as they do in ``evidenceqa.read``, and PubMed's deletions are applied. Adding again
-        changes nothing, and resumes what was interrupted. ``analyze=True`` also reads every unread record of
-        the library. The work runs on ``jobs`` processes (by default, one for each core), or on the Dask
-        cluster at ``scheduler``. ``progress(stage, done, total)`` gets a total of 0 where that is unknown.
+        Parameters
+        ----------
+        *sources
+            Whatever ``read`` takes. Copies merge as they do there, and PubMed's deletions are applied.
+        analyze : bool, default False
+            Whether also to read every unread record of the library.
+        jobs : int, optional
+            The number of processes. The default is one for each core.
+        scheduler : str, optional
+            The address of a Dask cluster to work on instead.
+        progress : callable, optional
+            As for ``ask``. The total is 0 where it is unknown.
+
+        Returns
+        -------
+        Added
+
+        Raises
+        ------
+        EvidenceError
+            If a named file cannot be read, ``jobs`` is under 1, or the workers cannot be used.
         """
         with hire(jobs, scheduler) as workers:
             with connect(self.path) as connection:
@@ -88,9 +125,19 @@ class Library:
     def remove(
         self, *which: str | int | Record | Iterable[str | int | Record], forget_retractions: bool = False
     ) -> int:
-        """Remove records, given as such or by PMID. Return how many were there.
+        """Remove records.
 
-        The library still knows which of them were retracted, unless ``forget_retractions`` is true.
+        Parameters
+        ----------
+        *which : Record, str, int or iterable of these
+            Records or PMIDs.
+        forget_retractions : bool, default False
+            Whether the library also forgets which of them were retracted.
+
+        Returns
+        -------
+        int
+            How many of them were there.
         """
         items = [
             item
@@ -103,12 +150,42 @@ class Library:
             return changes.remove(connection, pmids, records, forget_retractions)
 
     def search(self, question: str | Question, limit: int = 50, *, rerank: bool = True) -> list[Record]:
-        """The records that match a question, best first. It is plain words, with no search syntax."""
+        """Find the records that match a question.
+
+        Parameters
+        ----------
+        question : str or Question
+            Plain words, with no search syntax.
+        limit : int, default 50
+            The most records to give.
+        rerank : bool, default True
+            False skips the encoder, which only puts the first 16 in a better order.
+
+        Returns
+        -------
+        list of Record
+            Best first.
+
+        Raises
+        ------
+        EvidenceError
+            If the question is not text or is too long, or ``limit`` is not a number of records.
+        """
         with snapshot(self.path) as connection:
             return rank(question, StoredIndex(connection), limit, rerank=rerank)
 
     def get(self, pmid: str | int) -> Record | None:
-        """The record with this PMID, if there is one."""
+        """Look up one record.
+
+        Parameters
+        ----------
+        pmid : str or int
+
+        Returns
+        -------
+        Record or None
+            None if the library does not hold it.
+        """
         with connect(self.path) as connection:
             return next(iter(select_records(connection, "pmid = ?", str(pmid).strip()).values()), None)
 
@@ -122,7 +199,17 @@ class Library:
             return with_retractions(connection, merged)
 
     def analyze(self, records: Sequence[Record]) -> list[list[Sentence]]:
-        """As ``evidenceqa.analyze``, but from stored readings where there are any. New ones are stored."""
+        """Do as ``evidenceqa.analyze``, from stored readings where there are any. New ones are stored.
+
+        Parameters
+        ----------
+        records : sequence of Record
+
+        Returns
+        -------
+        list of list of Sentence
+            The sentences of each record.
+        """
         return [list(study.sentences) for study in read_studies(records, stores=[self])]
 
     def recall(self, records: Sequence[Record]) -> dict[Record, Reading]:
@@ -143,6 +230,12 @@ class Library:
             _log.info("The readings were not stored. %s", error)
 
     def info(self) -> LibraryInfo:
+        """Count what the library holds.
+
+        Returns
+        -------
+        LibraryInfo
+        """
         with snapshot(self.path) as connection:
             records, with_abstract = connection.execute(
                 "SELECT count(*), count(abstract) FROM records"

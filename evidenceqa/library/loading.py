@@ -31,7 +31,17 @@ _EDITION = b"2"
 
 @dataclass(frozen=True)
 class Added:
-    """What adding did. ``known_files`` were loaded before, and ``notes`` say what was skipped, and where."""
+    """What ``Library.add`` did. ``print`` gives it in one line.
+
+    Attributes
+    ----------
+    added, updated, unchanged, deleted, without_abstract, skipped, analyzed : int
+        Counts of records.
+    files, known_files : int
+        The number of files that were loaded, and of those that had been loaded before.
+    notes : tuple of Note
+        What was skipped, and where.
+    """
 
     added: int = 0
     updated: int = 0

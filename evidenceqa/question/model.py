@@ -11,12 +11,24 @@ Among = Literal["", "drugs", "other than drugs"]
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Question:
-    """The parts of a question, in its own words. A part that it does not name is empty.
+    """A question, as it was read.
 
-    A combination is written "A plus B". ``among`` narrows an open question, as in "which drugs…".
-    ``corrections`` pairs each misspelt word, as typed, with the word that stands for it in the parts.
-    ``unknown`` holds the parts' words that were not recognised, and ``nearest`` the terms most like each.
-    ``doubtful`` says that it seems to ask something else, such as a dose, so its kind is only the best fit.
+    Attributes
+    ----------
+    text : str
+    kind : {"does it work", "which is better", "what works", "is it safe", "diagnosis", "prognosis"}
+    treatment, comparator, condition, outcome, population : str
+        Its parts, in its own words. One that it does not name is empty. A combination is "A plus B".
+    among : {"", "drugs", "other than drugs"}
+        Narrows an open question, as in "which drugs…".
+    corrections : tuple of (str, str)
+        Each misspelt word, as typed, with the word that stands for it in the parts.
+    unknown : tuple of str
+        The parts' words that were not recognised.
+    nearest : tuple of tuple of str
+        The terms most like each of those.
+    doubtful : bool
+        Whether it seems to ask something else, such as a dose, so that its kind is only the best fit.
     """
 
     text: str

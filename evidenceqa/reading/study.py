@@ -220,8 +220,9 @@ class Study:
 
         Parameters
         ----------
-        kind : {"blinding", "stopping", "losses", "funder", "certainty", "duration", "time", "primary",
-        "acronym"}
+        kind : str
+            "blinding", "stopping", "losses", "funder", "certainty", "duration", "time", "primary" or
+            "acronym".
 
         Returns
         -------

@@ -16,7 +16,7 @@ _SECTION = re.compile(r" (?=[A-Z]{6,}: )")
 
 
 class Sample(tuple[Record, ...]):
-    """The sample's records, with the questions that they answer, and those as topics for ``evaluate``."""
+    """A tuple of the sample's records."""
 
     _entries: list[dict[str, Any]]
 
@@ -30,10 +30,12 @@ class Sample(tuple[Record, ...]):
 
     @property
     def questions(self) -> tuple[str, ...]:
+        """The questions that they answer."""
         return tuple(entry["question"] for entry in self._entries)
 
     @property
     def topics(self) -> tuple[Topic, ...]:
+        """Those questions as topics, for ``evaluate``."""
         return tuple(map(_topic, self._entries))
 
     def __repr__(self) -> str:
@@ -42,8 +44,15 @@ class Sample(tuple[Record, ...]):
 
 @cache
 def load_sample() -> Sample:
-    """Paraphrases of 40 real studies on six questions. They are for demonstration, not for decisions.
+    """Load model-written paraphrases of 40 real studies on six questions, with no network.
 
+    Returns
+    -------
+    Sample
+        It is for demonstration, not for decisions.
+
+    Examples
+    --------
     >>> load_sample().questions[0]
     'Do corticosteroid injections help tennis elbow?'
     """

@@ -28,14 +28,30 @@ _GROUPS = {
 
 @dataclass(frozen=True, repr=False)
 class SharesDisplay:
-    """For each group of sentences, how many are hedged and how many there are."""
+    """The share of hedged sentences in each group. It shows itself in a notebook.
+
+    Attributes
+    ----------
+    title, note : str
+    counts : mapping of str to (int, int)
+        For each group, how many sentences are hedged and how many there are.
+    """
 
     title: str
     counts: Mapping[str, tuple[int, int]]
     note: str = ""
 
     def plot(self, ax: Any) -> Any:
-        """Draw a bar for each group on these matplotlib axes, and return them."""
+        """Draw a bar for each group.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes
+
+        Returns
+        -------
+        matplotlib Axes
+        """
         shares = [100 * hedged / total for hedged, total in self.counts.values()]
         bars = ax.barh(list(self.counts), shares, height=0.6)
         labels = [f"{hedged:,} of {total:,}" for hedged, total in self.counts.values()]
@@ -60,7 +76,23 @@ class SharesDisplay:
 
 
 def hedging_by(grouping: str, records: Iterable[Record]) -> SharesDisplay:
-    """The share of hedged sentences by "polarity", by the abstract's "section", or by study "design"."""
+    """Count the hedged sentences of each group.
+
+    Parameters
+    ----------
+    grouping : {"polarity", "section", "design"}
+        The sentence's polarity, the abstract's section, or the study's design.
+    records : iterable of Record
+
+    Returns
+    -------
+    SharesDisplay
+
+    Raises
+    ------
+    EvidenceError
+        If the grouping is unknown, or no record has an abstract.
+    """
     if grouping not in _GROUPS:
         raise EvidenceError(f"Cannot group by {grouping!r}. Choose from {', '.join(_GROUPS)}.")
     sentences = _sentences(records)
@@ -75,7 +107,25 @@ def hedging_by(grouping: str, records: Iterable[Record]) -> SharesDisplay:
 def hedges_kept(
     questions: Mapping[str, Sequence[Record]], ratios: Sequence[float] = RATIOS, *, method: str = "default"
 ) -> CurveDisplay:
-    """The share of the hedged sentences, and of the factual ones, that summaries keep at each ratio."""
+    """Plot the share of the hedged sentences, and of the factual ones, that summaries keep.
+
+    Parameters
+    ----------
+    questions : mapping of str to sequence of Record
+        Each question, with the records to summarise.
+    ratios : sequence of float, optional
+        The summaries' lengths. The default is seven, from 0.1 to 1.
+    method : {"default", "paper"}, default "default"
+
+    Returns
+    -------
+    CurveDisplay
+
+    Raises
+    ------
+    EvidenceError
+        If no record has an abstract, a ratio is out of range, or the method is unknown.
+    """
     sentences = _sentences((record for records in questions.values() for record in records), method)
     totals = Counter(sentence.hedged for sentence in sentences)
     kept = [

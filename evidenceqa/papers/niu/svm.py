@@ -30,7 +30,14 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Svm:
-    """``weights`` has a row a feature and a column a class. A sentence is a binary vector of length 1."""
+    """A trained linear SVM of Niu, Zhu and Hirst. To it a sentence is a binary vector of length 1.
+
+    Attributes
+    ----------
+    classes, feature_sets, features : tuple of str
+    weights, intercepts : ndarray
+        ``weights`` has a row for each feature and a column for each class.
+    """
 
     classes: tuple[str, ...]
     feature_sets: tuple[str, ...]
@@ -39,7 +46,16 @@ class Svm:
     intercepts: np.ndarray
 
     def margins(self, texts: Sequence[str]) -> np.ndarray:
-        """The margin of each class for each sentence: the largest is its class."""
+        """Give each class's margin for each sentence. The largest is its class.
+
+        Parameters
+        ----------
+        texts : sequence of str
+
+        Returns
+        -------
+        ndarray of shape (n_texts, n_classes)
+        """
         margins = np.tile(self.intercepts.astype(float), (len(texts), 1))
         for margin, text in zip(margins, texts, strict=True):
             if rows := list(self._rows(text)):
@@ -47,13 +63,37 @@ class Svm:
         return margins
 
     def predict(self, texts: Sequence[str]) -> list[str]:
-        """The class of each sentence."""
+        """Give the class of each sentence.
+
+        Parameters
+        ----------
+        texts : sequence of str
+
+        Returns
+        -------
+        list of str
+        """
         return [self.classes[index] for index in self.margins(texts).argmax(axis=1)]
 
     def explain(self, text: str, label: str | None = None) -> list[Contribution]:
-        """The features behind a class (by default the predicted one), strongest first.
+        """List the features behind a sentence's margin for a class.
 
-        With the class's intercept, they sum to its margin.
+        Parameters
+        ----------
+        text : str
+        label : str, optional
+            One of ``classes``. The default is the predicted one.
+
+        Returns
+        -------
+        list of Contribution
+            Strongest first, each with its ``name``, ``feature_set`` and ``weight``. With the class's
+            intercept, the weights sum to its margin.
+
+        Raises
+        ------
+        EvidenceError
+            If the class is unknown.
         """
         label = label or self.predict([text])[0]
         if label not in self.classes:
@@ -106,7 +146,17 @@ class Svm:
 
 @cache
 def load_svm(task: Task = "polarity") -> Svm:
-    """The shipped SVM with all five feature sets: for "outcome" (two classes) or "polarity" (four)."""
+    """Load a shipped SVM of Niu, Zhu and Hirst, with all five feature sets.
+
+    Parameters
+    ----------
+    task : {"polarity", "outcome"}, default "polarity"
+        Four classes, or two.
+
+    Returns
+    -------
+    Svm
+    """
     return Svm.load(MODELS / f"paper-{task}.npz")
 
 

@@ -22,11 +22,18 @@ Decision = Literal["accepted", "rejected", "unreviewed"]
 
 @dataclass(frozen=True, slots=True)
 class Keyword:
-    """A phrase, with the classifier's probability of a hedge given that phrase alone.
+    """A phrase that may mark a hedge.
 
-    ``count`` is the number of training sentences that hold it. ``source`` is "learned", "dictionary",
-    "added", or "companion" for one that was learned but seems only to keep company with hedges. A phrase
-    that the user added has no probability of its own, and is given 1.
+    Attributes
+    ----------
+    phrase : str
+    probability : float
+        The classifier's, of a hedge given this phrase alone. A phrase that the user added is given 1.
+    count : int
+        The number of training sentences that hold it.
+    source : {"learned", "dictionary", "added", "companion"}
+        A companion was learned, but seems only to keep company with hedges.
+    verdict : {"accepted", "rejected", "unreviewed"}
     """
 
     phrase: str
@@ -56,6 +63,13 @@ class Keyword:
 class KeywordList:
     """Keywords, and who reviewed them. A sentence is hedged when it holds one that is in use.
 
+    Parameters
+    ----------
+    keywords : tuple of Keyword, optional
+    reviewers : tuple of str, optional
+
+    Examples
+    --------
     >>> keywords = KeywordList().review(accept=["may", "not clear"])
     >>> [cue.text for cue in keywords.find_cues("It is not clear why.")]
     ['not clear']
@@ -79,7 +93,24 @@ class KeywordList:
     def review(
         self, *, accept: Iterable[str] = (), reject: Iterable[str] = (), reviewer: str = "user"
     ) -> Self:
-        """A copy with these verdicts (section 3.1.2). An accepted phrase that is not listed is added."""
+        """Accept or reject phrases (Szarvas, section 3.1.2).
+
+        Parameters
+        ----------
+        accept, reject : iterable of str, optional
+            An accepted phrase that is not listed is added.
+        reviewer : str, default "user"
+
+        Returns
+        -------
+        KeywordList
+            A copy with these verdicts.
+
+        Raises
+        ------
+        EvidenceError
+            If a phrase is empty, is both accepted and rejected, or is rejected and not in the list.
+        """
         keywords = {keyword.phrase: keyword for keyword in self.keywords}
         accepted, rejected = _phrases(accept), _phrases(reject)
         if both := [phrase for phrase in rejected if phrase in accepted]:
@@ -126,11 +157,36 @@ class KeywordList:
         return tuple(make_cue(text, spans, cue, scope) for cue, scope in zip(cues, scopes, strict=True))
 
     def mark(self, sentences: Iterable[Sentence]) -> list[Sentence]:
-        """Sentences from ``analyze``, or an answer's quotes, with this list's cues for their own."""
+        """Find the hedges of sentences by this list.
+
+        Parameters
+        ----------
+        sentences : iterable of Sentence
+            From ``analyze``, or an answer's quotes.
+
+        Returns
+        -------
+        list of Sentence
+            Copies, with this list's cues in place of their own.
+        """
         return [replace(s, cues=self.find_cues(s.record.abstract, s.start, s.end)) for s in sentences]
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the list as JSON, for ``load_keywords``."""
+        """Write the list as JSON, for ``load_keywords``.
+
+        Parameters
+        ----------
+        path : str or path
+
+        Returns
+        -------
+        Path
+
+        Raises
+        ------
+        EvidenceError
+            If the file cannot be written.
+        """
         return write_whole(path, self.to_json())
 
     def to_json(self) -> str:
@@ -161,7 +217,22 @@ class KeywordList:
 
 
 def load_keywords(path: str | os.PathLike[str] | None = None) -> KeywordList:
-    """A list that ``KeywordList.save`` wrote. With no path, the shipped one, which is model-reviewed."""
+    """Open a list of hedge keywords.
+
+    Parameters
+    ----------
+    path : str or path, optional
+        A file that ``KeywordList.save`` wrote. The default is the shipped list, which is model-reviewed.
+
+    Returns
+    -------
+    KeywordList
+
+    Raises
+    ------
+    EvidenceError
+        If the file cannot be read, is no keyword list, or is of a newer format.
+    """
     if path is None:
         return _shipped()
     try:

@@ -21,19 +21,55 @@ SHIPPED = DATA / "results" / "hedging.json"
 
 @dataclass(frozen=True, repr=False)
 class HedgingResults:
-    """Each table's caption, notes and rows, and each system's recall and precision by set of articles."""
+    """The figures of the hedging experiments.
+
+    Attributes
+    ----------
+    signature : str
+    """
 
     tables: dict[str, dict[str, Any]]
     curves: dict[str, dict[str, list[list[float]]]]
     signature: str
 
     def table(self, name: str = "stages") -> Table:
-        """One of "stages" (Table 2), "variants", "detector", "scope", "radiology" and "mentions"."""
+        """Give one of the tables.
+
+        Parameters
+        ----------
+        name : {"stages", "variants", "detector", "scope", "radiology", "mentions"}, default "stages"
+            "stages" is the paper's Table 2.
+
+        Returns
+        -------
+        Table
+
+        Raises
+        ------
+        EvidenceError
+            If the name is unknown.
+        """
         entry = _named(self.tables, name)
         return Table(pd.DataFrame(entry["rows"]), entry["caption"], tuple(entry["notes"]), self.signature)
 
     def plot_precision_recall(self, articles: str = "FlyBase", ax: Any = None) -> CurveDisplay:
-        """The curves on the "FlyBase" or the "BMC" articles."""
+        """Plot each system's precision against its recall.
+
+        Parameters
+        ----------
+        articles : {"FlyBase", "BMC"}, default "FlyBase"
+        ax : matplotlib Axes, optional
+            Axes to draw on at once.
+
+        Returns
+        -------
+        CurveDisplay
+
+        Raises
+        ------
+        EvidenceError
+            If the articles are unknown.
+        """
         systems = _named(self.curves, articles)
         curves = {name: Curve(style, *np.array(systems[name])) for style, name in enumerate(systems)}
         notes = ("BioScope's labels. No system trained on these articles.",)
@@ -41,7 +77,18 @@ class HedgingResults:
         return CurveDisplay(title, "Recall", "Precision", curves, notes, self.signature).on(ax)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write hedging.json, each table as CSV and LaTeX, and each set of curves as PNG, into a folder."""
+        """Write hedging.json, each table as CSV and LaTeX, and each set of curves as PNG.
+
+        Parameters
+        ----------
+        folder : str or path
+            It is made if it is absent.
+
+        Raises
+        ------
+        EvidenceError
+            If a file cannot be written.
+        """
         folder = Path(folder).expanduser()
         with suppress(OSError):  # Writing the first file then says what is wrong.
             folder.mkdir(parents=True)
@@ -57,7 +104,12 @@ class HedgingResults:
 
 
 def load_results() -> HedgingResults:
-    """The figures that ``evidenceqa hedges tables`` last gave for the shipped models. It needs no data."""
+    """Load the figures that ``evidenceqa hedges tables`` last gave for the shipped models. It needs no data.
+
+    Returns
+    -------
+    HedgingResults
+    """
     return HedgingResults(**json.loads(SHIPPED.read_bytes()))
 
 

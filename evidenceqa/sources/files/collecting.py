@@ -25,7 +25,13 @@ _FENCE = re.compile(r"^```\w*$", re.M)
 
 @dataclass(frozen=True, slots=True)
 class Upload:
-    """A file that is held in memory."""
+    """A file that is held in memory, for ``read``.
+
+    Parameters
+    ----------
+    name : str
+    data : bytes, bytearray or memoryview
+    """
 
     name: str
     data: bytes | bytearray | memoryview
@@ -33,7 +39,15 @@ class Upload:
 
 @dataclass(frozen=True, slots=True)
 class Pasted:
-    """Text that was pasted: an export in any text format, plain abstracts, or a list of PMIDs."""
+    """Text that was pasted, for ``read``.
+
+    Parameters
+    ----------
+    text : str
+        An export in any text format, plain abstracts, or a list of PMIDs.
+    name : str, default "pasted text"
+        What the report calls it.
+    """
 
     text: str
     name: str = "pasted text"
@@ -45,10 +59,26 @@ Source = PathName | Upload | Pasted | Record | Frame
 def read(*sources: Source | Iterable[Source], deduplicate: bool = True) -> Records:
     """Read files and folders, each by what it holds, and merge the copies of each publication.
 
-    A source may also be an ``Upload``, ``Pasted`` text (as is any string with a line break), a record,
-    a data frame, or a list of these. A file that is named and cannot be read raises EvidenceError. One that
-    lies in a folder is skipped, as is a damaged record, and ``.report`` says so.
+    Parameters
+    ----------
+    *sources : str, path, Upload, Pasted, Record, DataFrame or iterable of these
+        A path names a file, a folder, or a pattern such as ``"*.ris"``. A string with a line break is pasted
+        text.
+    deduplicate : bool, default True
+        False keeps every copy, and does not apply PubMed's deletions.
 
+    Returns
+    -------
+    Records
+        A damaged record, or an unreadable file in a folder, is skipped, and ``report`` says so.
+
+    Raises
+    ------
+    EvidenceError
+        If there is no source, one that is named cannot be read, or there are over 500,000 records.
+
+    Examples
+    --------
     >>> records = read("PMID- 12\\nTI  - Rest for sprains.\\nAB  - Pain fell.\\n")
     >>> records[0].abstract, records.report.summary
     ('Pain fell.', 'Read 1 record from pasted text: 0 merged, 0 without an abstract, 0 skipped.')

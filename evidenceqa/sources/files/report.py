@@ -15,7 +15,14 @@ _MOST_SHOWN = 5
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """What happened at one place, such as "embase.ris, line 120"."""
+    """What happened at one place in a file.
+
+    Attributes
+    ----------
+    kind : {"skipped", "warning", "merged", "deleted", "without abstract"}
+    where, detail : str
+        The place, such as "embase.ris, line 120", and what happened there.
+    """
 
     kind: NoteKind
     where: str
@@ -36,11 +43,21 @@ class FileRead:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """What was read, merged, without an abstract and skipped. ``notes`` says where, for each.
+    """What was read, merged, without an abstract and skipped.
 
-    ``fetchable`` counts the records that have no abstract but have a PMID to fetch one by. ``checked`` is
-    the day on which PubMed gave their retraction status: an export is a snapshot, and has none. ``paths``
-    are the files on disk that gave the records.
+    Attributes
+    ----------
+    files : tuple
+        Each has its ``name``, its ``format`` and its number of ``records``.
+    notes : tuple of Note
+    read, merged, without_abstract, skipped : int
+        Counts of records. ``skipped`` counts skipped files too.
+    fetchable : int
+        How many records have no abstract, but have a PMID to fetch one by.
+    checked : datetime.date or None
+        The day on which PubMed gave their retraction status. An export is a snapshot, and has none.
+    paths : tuple of Path
+        The files on disk that gave the records.
     """
 
     files: tuple[FileRead, ...] = ()
@@ -108,7 +125,13 @@ def note_missing_abstracts(placed: Iterable[tuple[str, Record]]) -> list[Note]:
 
 
 class Records(Sequence[Record]):
-    """A sequence of records, with the ``report`` of how they were read."""
+    """A sequence of ``Record``.
+
+    Attributes
+    ----------
+    report : Report
+        How they were read.
+    """
 
     def __init__(self, records: Iterable[Record], report: Report) -> None:
         self._records = list(records)

@@ -22,9 +22,21 @@ _NO_EXPORT = re.compile(r"\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$|(?:readme|l
 
 
 def stream(path: PathName) -> Iterator[Record | Deletion | Note]:
-    """The records of one file, PubMed's deletions, and a note on each flaw, in order and in constant memory.
+    """Read one file a record at a time, in order and in constant memory. Nothing is merged.
 
-    Nothing is merged. A file that cannot be read at all raises EvidenceError.
+    Parameters
+    ----------
+    path : str or path
+
+    Yields
+    ------
+    Record, Deletion or Note
+        Each record; the ``pmid`` of each that PubMed has withdrawn; and a note on each flaw.
+
+    Raises
+    ------
+    EvidenceError
+        If the file cannot be read at all.
     """
     name = Path(path).name
     with refusing(os.fspath(path)), open_file(Path(path).expanduser()) as data:

@@ -31,12 +31,19 @@ _EVERY_YEAR = (1700, 3000)
 class PubMed:
     """PubMed, through NCBI's E-utilities. Making one asks nothing of the network.
 
-    ``base_url``, ``api_key`` and ``email`` default to EVIDENCEQA_PUBMED_URL (else NCBI's address),
-    NCBI_API_KEY and NCBI_EMAIL. ``cache`` is a folder, or False. ``timeout`` is the seconds of silence that
-    fail a request.
+    Parameters
+    ----------
+    base_url, api_key, email : str, optional
+        They default to EVIDENCEQA_PUBMED_URL (else NCBI's address), NCBI_API_KEY and NCBI_EMAIL.
+    cache : str, path or bool, default True
+        The folder for PubMed's replies. True is the user's cache folder, and False keeps none.
+    timeout : float, default 15
+        The seconds of silence that fail a request, up to 3,600.
 
-    Each method takes ``progress(stage, done, total)``, which may raise to cancel, and raises PubMedError if
-    PubMed does not answer.
+    Raises
+    ------
+    EvidenceError
+        If ``base_url`` is no web address, or ``timeout`` is out of range.
     """
 
     def __init__(
@@ -66,7 +73,22 @@ class PubMed:
         return f"PubMed({self._connection.host})"
 
     def queries(self, question: str | Question) -> list[str]:
-        """The queries that ``search`` would try in turn. Edit one, and pass it back as ``query``."""
+        """Show the queries that ``search`` would try in turn. Nothing is sent.
+
+        Parameters
+        ----------
+        question : str or Question
+
+        Returns
+        -------
+        list of str
+            Edit one, and pass it back as ``query``.
+
+        Raises
+        ------
+        EvidenceError
+            If the question is too long, or has no words to search for.
+        """
         return [step.query for step in build_steps(read_question(question))]
 
     def search(
@@ -78,7 +100,31 @@ class PubMed:
         years: Years = (None, None),
         progress: Progress | None = None,
     ) -> SearchResult:
-        """The best ``limit`` records for a question, or for ``query``, which is sent as it is."""
+        """Fetch the best records for a question or a query.
+
+        Parameters
+        ----------
+        question : str or Question, optional
+        query : str, optional
+            A query to send as it is, in place of those that are built from the question.
+        limit : int, default 50
+            The most records to fetch, up to 9,999.
+        years : tuple of (int or None, int or None), optional
+            The first and the last year.
+        progress : callable, optional
+            As for ``ask``.
+
+        Returns
+        -------
+        SearchResult
+
+        Raises
+        ------
+        PubMedError
+            If PubMed does not answer.
+        EvidenceError
+            If there is neither a question nor a query, or an option is out of range.
+        """
         _check_limit(limit)
         requests = self._requests(progress)
         widening = WideningSearch(requests, _steps(question, query), limit, _dates(years))
@@ -95,9 +141,27 @@ class PubMed:
         progress: Progress | None = None,
         since: int | None = None,
     ) -> SearchResult:
-        """A list wide enough to choose ``limit`` studies from, as PubMed's order ignores strength.
+        """Fetch a list wide enough to choose ``limit`` studies from, as PubMed's order ignores strength.
 
-        With ``since``, it skips the cache, and the best matches from that year on are in the list too.
+        Parameters
+        ----------
+        question, query, years, progress
+            As for ``search``.
+        limit : int, default 50
+            The number of studies that will be read.
+        designs : sequence of str, optional
+            Search for these designs, named as in ``Study.design``.
+        since : int, optional
+            Skip the cache, and add the best matches from this year on.
+
+        Returns
+        -------
+        SearchResult
+
+        Raises
+        ------
+        PubMedError, EvidenceError
+            As for ``search``.
         """
         _check_limit(limit)
         length = max(limit, _FEWEST_CANDIDATES, min(limit * _CANDIDATES_EACH, _MOST_CANDIDATES))
@@ -110,7 +174,27 @@ class PubMed:
         return _result(requests, widening, pmids)
 
     def fetch(self, pmids: Iterable[str | int] | str | int, *, progress: Progress | None = None) -> Records:
-        """The records with these PMIDs, in their order. The report lists those that PubMed does not have."""
+        """Fetch records by PMID.
+
+        Parameters
+        ----------
+        pmids : str, int or iterable of these
+            A string may hold several, parted by commas or spaces.
+        progress : callable, optional
+            As for ``ask``.
+
+        Returns
+        -------
+        Records
+            In the order given. The report lists those that PubMed does not have.
+
+        Raises
+        ------
+        PubMedError
+            If PubMed does not answer.
+        EvidenceError
+            If a value is not a PMID.
+        """
         given = (
             str(pmids).replace(",", " ").split() if isinstance(pmids, str | int) else list(map(str, pmids))
         )
@@ -129,11 +213,45 @@ class PubMed:
         )
 
     def fill_abstracts(self, records: Iterable[Record], *, progress: Progress | None = None) -> Records:
-        """The same records, with PubMed's abstract for each that has a PMID and no abstract."""
+        """Fetch the abstract of each record that has a PMID and no abstract.
+
+        Parameters
+        ----------
+        records : iterable of Record
+        progress : callable, optional
+            As for ``ask``.
+
+        Returns
+        -------
+        Records
+            The same records, with those abstracts.
+
+        Raises
+        ------
+        PubMedError
+            If PubMed does not answer.
+        """
         return updating.fill_abstracts(read(records, deduplicate=False), self._requests(progress))
 
     def refresh(self, records: Iterable[Record], *, progress: Progress | None = None) -> Records:
-        """The same records, with today's retractions, errata, concerns and types. It skips the cache."""
+        """Fetch today's retractions, errata, concerns and publication types, past the cache.
+
+        Parameters
+        ----------
+        records : iterable of Record
+        progress : callable, optional
+            As for ``ask``.
+
+        Returns
+        -------
+        Records
+            The same records, with that status.
+
+        Raises
+        ------
+        PubMedError
+            If PubMed does not answer.
+        """
         return updating.refresh(read(records, deduplicate=False), self._requests(progress, fresh=True))
 
     def _requests(self, progress: Progress | None, fresh: bool = False) -> Requests:

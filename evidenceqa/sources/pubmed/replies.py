@@ -114,10 +114,20 @@ class Attempt(NamedTuple):
 
 
 class SearchResult(Records):
-    """The records that a search read, best first.
+    """The ``Records`` that a search fetched, best first.
 
-    ``query`` is the widest query that was needed, ``translation`` is how PubMed understood it, and ``found``
-    is how many records it matches. ``attempts`` holds each step. ``date`` is when PubMed answered.
+    Attributes
+    ----------
+    records : tuple of Record
+    query, translation : str
+        The widest query that was needed, and how PubMed understood it.
+    found : int
+        How many records it matches.
+    attempts : tuple of (str, int)
+        Each ``query`` that was sent, and how many it ``found``.
+    date : datetime.date
+        When PubMed answered.
+    warnings : tuple of str
     """
 
     def __init__(
@@ -142,6 +152,7 @@ class SearchResult(Records):
 
     @property
     def summary(self) -> str:
+        """The counts and the date, in one line."""
         return f"{len(self):,} of {self.found:,} read from PubMed on {self.date}."
 
     def __repr__(self) -> str:

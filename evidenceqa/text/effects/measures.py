@@ -16,11 +16,17 @@ _MEASURES = Patterns("measures", ignore_case=True)
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Effect:
-    """An estimate with its numbers as printed (31% is 31.0), and its span.
+    """An estimate with its numbers as printed: 31% is 31.0.
 
-    ``measure`` is RR, OR, HR, MD, SMD, RD, RRR, RRI (a relative rise in risk), NNT, or OTHER (one arm's
-    rate, a correlation).
-    ``level`` is the confidence level, such as 95.0.
+    Attributes
+    ----------
+    measure : str
+        RR, OR, HR, MD, SMD, RD, RRR, RRI (a relative rise in risk), NNT, or OTHER (such as one arm's rate).
+    estimate : float
+    low, high, level, p : float or None
+        The interval, its confidence level, such as 95.0, and the p-value.
+    start, end : int
+        Where it lies in the abstract.
     """
 
     measure: str
