@@ -1,6 +1,6 @@
 """Time reading and asking against release 0.1.0, in turns in one run.
 
-    python benchmarks/against_release.py PYTHON [read] [ask]
+    python benchmarks/against_release.py PYTHON [read] [ask] [command]
 
 PYTHON is an interpreter that has release 0.1.0 (commit 9d70fd9) installed. Each side runs in a process of its
 own, which loads its models first. Every abstract is new to it.
@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+from evidenceqa import load_sample
 from evidenceqa.datasets.abstracts import fetch_cohen
 from evidenceqa.datasets.mirror import read_label_lines
 
@@ -76,10 +77,16 @@ def ask(sides, records, folder):
     compare("The same, with its readings stored", sides, "eq.ask(given, library)", questions)
 
 
+def command(sides, records, folder):
+    code = "import subprocess; subprocess.run([sys.executable, *given], check=True, capture_output=True)"
+    questions = [["-m", "evidenceqa", "ask", question, "--sample"] for question in load_sample().questions]
+    compare("evidenceqa ask --sample, the whole process", sides, code, questions * 3)
+
+
 if __name__ == "__main__":
     release, *parts = sys.argv[1:]
     abstracts = fetch_cohen(keywords=True)
     Random(0).shuffle(abstracts)
-    for part in (part for part in (read, ask) if not parts or part.__name__ in parts):
+    for part in (part for part in (read, ask, command) if not parts or part.__name__ in parts):
         with tempfile.TemporaryDirectory() as scratch:
             part([Side(python, scratch) for python in (release, sys.executable)], abstracts, scratch)

@@ -76,12 +76,13 @@ def write_records(path, records):
     return str(path)
 
 
+def text_rank(batch):
+    return sumy_scores(PEERS["sumy TextRank"], Pool(batch).texts)
+
+
 def summarize():
     def ours(batch):
         return eq.summarize(QUESTION, batch, ratio=0.2)
-
-    def text_rank(batch):
-        return sumy_scores(PEERS["sumy TextRank"], Pool(batch).texts)
 
     for run in (ours, text_rank):
         run(unread(10))
@@ -108,6 +109,8 @@ def ask():
     for size in (200, 2000):
         batches = [unread(size) for _ in range(3 if size < 2000 else 1)]
         show(f"ask, {size} records", median(lambda batch: eq.ask(QUESTION, batch), batches))
+    took, peer = seconds(eq.ask, QUESTION, unread(6000)), seconds(text_rank, unread(200))
+    show("ask, 6,000 records", took, f"TextRank on 200 {peer:.2f} s, {peer / took:.1f}x")
     for limit in (20, 200):
         answer = eq.ask(OPEN_QUESTION, fetch_cohen("Triptans"), limit=limit)
         bench, studies, lengths = Workbench(answer), len(answer.studies), range(100, 1100, 50)
@@ -172,6 +175,10 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PARTS:
-        print(f"\n{name}")
-        PARTS[name]()
+    names = sys.argv[1:] or list(PARTS)
+    if len(names) == 1:
+        print(f"\n{names[0]}")
+        PARTS[names[0]]()
+    else:  # a process each, or they would use up the unseen abstracts
+        for name in names:
+            subprocess.run([sys.executable, __file__, name], check=True)
