@@ -86,7 +86,7 @@ class Line:
         2 for the asked outcome, 1 for a kind or a measure of it, and otherwise 0.
     difference : Difference or None
         The absolute difference, worked out from the printed shares.
-    concluding, concluded, report : bool
+    in_conclusion, as_concluded, report : bool
         Whether it is from the conclusions, they open with its verdict, and it is from a further paper.
     set_by : {"model", "user"}
     """
@@ -102,8 +102,8 @@ class Line:
     treatment: Side = Side()
     against: Side = Side()
     difference: Difference | None = None
-    concluding: bool = False
-    concluded: bool = False
+    in_conclusion: bool = False
+    as_concluded: bool = False
     report: bool = False
     set_by: Literal["model", "user"] = "model"
     dropped: bool = False

@@ -32,9 +32,9 @@ def make_lines(
         for number, finding in enumerate(findings)
     ]
     controlled = any(line.finding.verdict in COMPARED for line in lines)
-    verdicts = [line.finding.verdict for line in lines if line.concluding and not line.side_effect]
+    verdicts = [line.finding.verdict for line in lines if line.in_conclusion and not line.side_effect]
     concluded = next((verdict for verdict in verdicts if verdict in COMPARED), None)
-    lines = [replace(line, concluded=line.finding.verdict == concluded) for line in lines]
+    lines = [replace(line, as_concluded=line.finding.verdict == concluded) for line in lines]
     # A study is not missing from the table only because the reader abstained on all of it.
     doubts = sorted((line for line in lines if line.finding.verdict == "unclear"), key=_precedence)
     lines = [*_distinct([line for line in lines if _says_something(line, controlled)] or doubts[:1])]
@@ -72,9 +72,9 @@ def _precedence(line: Line) -> tuple[object, ...]:
         finding.verdict not in COMPARED,
         line.side_effect,
         not line.against.control,
-        not (line.concluded or finding.primary or line.asked),
+        not (line.as_concluded or finding.primary or line.asked),
         line.importance == "unnamed",
-        line.concluding,
+        line.in_conclusion,
         finding.start,
     )
 
@@ -99,7 +99,7 @@ def _line(question: Question, bearing: Bearing, finding: Finding, number: int, c
         treatment=_side(arms[finding.arm], study),
         against=_against(question, bearing, arms.get(finding.comparator)),
         difference=find_difference(finding, study),
-        concluding=concluding,
+        in_conclusion=concluding,
     )
 
 
@@ -148,7 +148,7 @@ def _side(arm: Arm, study: Study) -> Side:
     concept = terms.lookup(name)
     key = concept.name if concept else name_key(name)
     return Side(
-        name=name, heading=name, key=key, dose="" if study.review or arm.dose in arm.name else arm.dose
+        name=name, heading=name, key=key, dose="" if study.is_review or arm.dose in arm.name else arm.dose
     )
 
 
@@ -191,7 +191,7 @@ def _fullness(line: Line) -> tuple[object, ...]:
     return (
         finding.verdict not in (*COMPARED, "evidence lacking"),
         line.importance == "unnamed",
-        line.concluding,
+        line.in_conclusion,
         finding.subgroup,
         not finding.primary,
         not (finding.effect or finding.value),
@@ -207,7 +207,7 @@ def _repeats(line: Line, other: Line) -> bool:
         return False
     if line.against.asked and own.comparator != kept.comparator and not line.report:
         return False
-    if not (line.concluding or line.report) and _adds_figures_or_a_time(own, kept):
+    if not (line.in_conclusion or line.report) and _adds_figures_or_a_time(own, kept):
         return False
     same_outcome = line.outcome_key == other.outcome_key
     if own.verdict not in COMPARED:
@@ -218,7 +218,9 @@ def _repeats(line: Line, other: Line) -> bool:
         return False
     # A conclusion says again, in looser words, what the results said.
     reworded = (
-        line.concluding and not other.concluding and bool((stems(line.words) & stems(other.words)) - VAGUE)
+        line.in_conclusion
+        and not other.in_conclusion
+        and bool((stems(line.words) & stems(other.words)) - VAGUE)
     )
     return same_outcome or line.importance == "unnamed" or (reworded and line.asked <= other.asked)
 
@@ -242,7 +244,7 @@ def conclusion_outruns_result(lines: Sequence[Line], quotes: Iterable[Quote]) ->
     primary = [
         line.finding
         for line in lines
-        if line.finding.primary and not (line.finding.subgroup or line.concluding or line.report)
+        if line.finding.primary and not (line.finding.subgroup or line.in_conclusion or line.report)
     ]
     concluded = {
         f.verdict for quote in quotes if quote.role == "conclusion" for f in quote.findings if not f.adverse

@@ -73,7 +73,9 @@ def _quotes(
         )
         # A review's conclusion on all its treatments together is context for each of them.
         of_others = (
-            not own and any(f.sentence is sentence for f in study.findings) and not (named and study.review)
+            not own
+            and any(f.sentence is sentence for f in study.findings)
+            and not (named and study.is_review)
         )
         quote = replace(
             quote, role="" if of_others and not question.notice else _role(quote, part, sentence is main)
@@ -81,9 +83,9 @@ def _quotes(
         # A rank within the abstract means the same for both methods, whose scores have different scales.
         rank = sum(other < score for other in scores) / max(1, len(scores) - 1)
         rival = not rivals.isdisjoint(comparators)
-        worth = priority(question, quote, rank, review=study.review, named=named, rival=rival)
+        worth = priority(question, quote, rank, review=study.is_review, named=named, rival=rival)
         # A review's authors open their conclusions with what matters most.
-        worth += 0.2 * bool(worth and study.review and index == opening)
+        worth += 0.2 * bool(worth and study.is_review and index == opening)
         yield replace(quote, priority=round(worth, 3))
 
 
@@ -98,7 +100,7 @@ def _without_findings(
     of_it = (
         named
         or (bearing.left_out and not asked)
-        or not (study.review or _names_any(sentence, others) or (others and not asked))
+        or not (study.is_review or _names_any(sentence, others) or (others and not asked))
     )
     if (
         question.notice
@@ -158,7 +160,7 @@ def _card(bearing: Bearing, quotes: list[Quote], lines: tuple[Line, ...]) -> Car
         indirect=bearing.indirect,
         cautions=(
             *_cautions(status),
-            *[OUTRUNS] * (not study.review and conclusion_outruns_result(lines, quotes)),
+            *[OUTRUNS] * (not study.is_review and conclusion_outruns_result(lines, quotes)),
         ),
         details=_details(study),
         lines=lines,
@@ -170,7 +172,9 @@ def _card(bearing: Bearing, quotes: list[Quote], lines: tuple[Line, ...]) -> Car
 def _details(study: Study) -> tuple[Detail, ...]:
     """Those that hold for the whole study. A review's trials each have their own blinding and length."""
     kinds = (
-        ("funder",) if study.review else ("acronym", "duration", "blinding", "stopping", "losses", "funder")
+        ("funder",)
+        if study.is_review
+        else ("acronym", "duration", "blinding", "stopping", "losses", "funder")
     )
     return tuple(detail for detail in study.details if detail.kind in kinds)
 

@@ -75,7 +75,7 @@ def take_side(question: Question, study: Study, findings: Sequence[Finding]) -> 
     if all(finding.adverse and not target.reported(finding.outcome) for finding in deciding):
         return Marking("side effects", SIDE_EFFECTS.get(verdict, "listed"), deciding)
     # A review then lacks studies, but a trial has a result.
-    if verdict == "evidence lacking" and study.review:
+    if verdict == "evidence lacking" and study.is_review:
         return Marking("context", "", deciding)
     if verdicts <= {*WITHIN_ONE_ARM}:
         # A change within one arm never speaks for a controlled trial.

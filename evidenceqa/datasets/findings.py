@@ -65,8 +65,10 @@ def fetch_findings(split: Split, labels: str = "findings") -> list[LabelledFindi
     Raises
     ------
     EvidenceError
-        If the data cannot be fetched, or is not the text that was labelled.
+        If the split is unknown, or the data cannot be fetched or is not the text that was labelled.
     """
+    if split not in ("train", "valid", "test"):
+        raise EvidenceError(f"There is no split {split!r}. Choose 'train', 'valid' or 'test'.")
     studies = []
     for line in read_label_lines(labels):
         if line["split"] == split:

@@ -158,7 +158,7 @@ class Table:
         if (suffix := Path(path).suffix.lower()) not in writers:
             raise EvidenceError(f"A table is saved as .csv or .tex, not as {path}.")
         writers[suffix](path)
-        return Path(path)
+        return Path(path).expanduser()
 
     def shown(self) -> pd.DataFrame:
         """The cells as text, each interval in brackets after its mean."""

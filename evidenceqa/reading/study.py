@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, get_args
 
-from evidenceqa.reader.details import DetailKind
+from evidenceqa.errors import EvidenceError
+from evidenceqa.reader.details import DETAIL_KINDS, DetailKind
 from evidenceqa.reading.sentence import Sentence
 from evidenceqa.records import Record
 from evidenceqa.text.effects import Effect
@@ -211,7 +212,7 @@ class Study:
     glossary: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
     @property
-    def review(self) -> bool:
+    def is_review(self) -> bool:
         """Whether it reports other studies, and so is never counted as a trial."""
         return self.design in REVIEWS
 
@@ -228,6 +229,13 @@ class Study:
         -------
         tuple of str
             Each wording once. Their absence means only that none was read.
+
+        Raises
+        ------
+        EvidenceError
+            If there is no such kind.
         """
+        if kind not in DETAIL_KINDS:
+            raise EvidenceError(f"There is no detail {kind!r}. Choose from: {', '.join(DETAIL_KINDS)}.")
         words = [detail.text for detail in self.details if detail.kind == kind]
         return tuple({each.lower(): each for each in reversed(words)}.values())[::-1]

@@ -65,7 +65,7 @@ def match_arms(treatment: str, study: Study) -> ArmMatch:
         arms = tuple(dict.fromkeys(arm for each in matches if each.use == "tested" for arm in each.arms))
         match = ArmMatch("tested", arms) if arms else match
     # A review sets a class's members side by side, and whoever says "alone" asks about that very arm.
-    if match.use == "in every arm" and match.arms and (study.review or _PATTERNS.alone.search(treatment)):
+    if match.use == "in every arm" and match.arms and (study.is_review or _PATTERNS.alone.search(treatment)):
         match = replace(match, use="tested")
     given = together(name for arm in match.arms for name in wordings[arm])
     return replace(match, other_regimen=_contrasts(asked, given) or _is_other_dose(treatment, match.arms))

@@ -160,8 +160,8 @@ def _untested(question: Question, study: Study, asked: ArmMatch) -> str:
     # The reader may have missed the arm. A study that is about the treatment then stays, with no verdicts.
     record, sought = study.record, seek(question.treatment)
     results = " ".join(sentence.text for sentence in study.sentences if sentence.polarity != "none")
-    about = sought.places(record.title) if record.title and not study.review else sought.places(results)
-    if about and (study.review or all(arm.control for arm in study.arms)):
+    about = sought.places(record.title) if record.title and not study.is_review else sought.places(results)
+    if about and (study.is_review or all(arm.control for arm in study.arms)):
         return ""
     return MENTIONED if sought.places(f"{record.title}\n{record.abstract}") else ABSENT
 

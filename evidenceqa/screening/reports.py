@@ -97,7 +97,7 @@ def _marks(study: Study) -> _Marks:
     record, authors = study.record, read_names(study.record.authors)
     return _Marks(
         record=record,
-        review=study.review,
+        review=study.is_review,
         registry_ids=frozenset(read_status(record).registry_ids),
         doi=doi_key(record),
         authors=authors,

@@ -97,7 +97,7 @@ def _rows(study: Study) -> Iterator[dict[str, float]]:
             "outcomes": np.log1p(len(told)),
             "surrogate": kinds == {"surrogate"},
             "concluding comparison": compared and part == "conclusions",
-            "comparison in a review": compared and study.review,
+            "comparison in a review": compared and study.is_review,
             "positive": positive,
             "negative": negative,
             "neutral": neutral,

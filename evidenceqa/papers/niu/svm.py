@@ -56,6 +56,7 @@ class Svm:
         -------
         ndarray of shape (n_texts, n_classes)
         """
+        texts = [texts] if isinstance(texts, str) else texts
         margins = np.tile(self.intercepts.astype(float), (len(texts), 1))
         for margin, text in zip(margins, texts, strict=True):
             if rows := list(self._rows(text)):
