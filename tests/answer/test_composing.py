@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,6 +25,7 @@ def disputed():
 @given(st.integers(1, 400))
 def test_the_length_is_a_ceiling_and_every_quote_is_whole(disputed, words):
     quotes = disputed.with_length(words).sentences
+    assert quotes or words < 8  # the length of the shortest result
     assert sum(len(quote.text.split()) for quote in quotes) <= words
     assert all(quote.text == quote.record.abstract[quote.start : quote.end] for quote in quotes)
 
@@ -72,7 +74,7 @@ def test_a_hedge_is_shown_and_can_be_filtered_but_is_not_ranked_down():
     answer = eq.ask(GOUT, [factual, hedged], words=8)
     assert [quote.record for quote in answer.sentences] == [hedged]
     assert [quote.record for quote in answer.with_wording("factual").sentences] == [factual]
-    assert all(quote.hedged for quote in answer.with_length(300).with_wording("hedged").sentences)
+    assert [quote.record for quote in answer.with_length(300).with_wording("hedged").sentences] == [hedged]
 
 
 def test_a_conclusion_that_differs_from_the_main_result_is_never_shown_without_it():
@@ -165,6 +167,7 @@ def test_a_study_is_not_shown_without_its_result_on_the_asked_outcome():
             quote.text for quote in eq.ask("Does zorblax cause stroke?", record, words=words).sentences
         )
         assert "Stroke" in shown or "Ulcers" not in shown
+    assert "Stroke" in shown
 
 
 @pytest.mark.parametrize(
@@ -208,3 +211,26 @@ def test_many_reviews_do_not_crowd_out_the_trials():
     answer = eq.ask(GOUT, [*reviews, *trials]).with_length(60)
     assert len(answer.studies) == 12
     assert set(trials) <= {card.record for card in answer.cards}
+
+
+@pytest.mark.parametrize("favoured", ["Swelling", "Fatigue", "Redness"])
+def test_of_like_results_the_one_that_the_ranker_scores_highest_is_quoted(favoured, monkeypatch):
+    def scores(question, sentences, method):
+        return np.array([float(sentence.text.startswith(favoured)) for sentence in sentences])
+
+    monkeypatch.setattr("evidenceqa.answer.making_cards.score_sentences", scores)
+    like = [f"{each} was less with zorblax than with placebo." for each in ("Swelling", "Fatigue", "Redness")]
+    answer = eq.ask(GOUT, trial(HELPED, *like), words=16)
+    assert [quote.text.split()[0] for quote in answer.sentences] == ["Pain", favoured]
+
+
+def test_with_no_verdicts_to_go_by_the_sentence_that_answers_the_question_is_quoted():
+    telling = "Gout recurred within five years in most patients, and the prognosis was poor."
+    record = study(
+        "Gout clinics in the region are open on weekdays.",
+        "Gout records were typed into a computer by two clerks.",
+        telling,
+        "Gout leaflets were printed on plain white paper.",
+    )
+    answer = eq.ask("What is the prognosis of gout?", record, ratio=0.25)
+    assert [quote.text for quote in answer.sentences] == [telling]

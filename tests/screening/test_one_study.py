@@ -20,3 +20,12 @@ def test_trials_of_one_size_are_one_study_only_if_the_same_people_ran_them(first
     records = [Record(abstract="Pain fell.", authors=first), Record(abstract="Sleep rose.", authors=second)]
     read = [Study(record=record, size=size) for record in records]
     assert len(group_reports(read)) == studies
+
+
+@pytest.mark.parametrize(("second_id", "studies"), [("NCT00000001", 1), ("NCT00000002", 2)])
+def test_twin_trials_of_one_team_and_size_are_told_apart_by_their_registry_ids(second_id, studies):
+    records = [
+        Record(abstract=abstract, authors=["Author X"], registry_ids=[registry_id])
+        for abstract, registry_id in (("Pain fell.", "NCT00000001"), ("Sleep rose.", second_id))
+    ]
+    assert len(group_reports([Study(record=record, size=613) for record in records])) == studies

@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 from made_up_studies import GOUT, claims, study, trial
 
 import evidenceqa as eq
+from evidenceqa.screening.choosing import worth
 
 HELPED = "Pain was lower with zorblax than with placebo."
 HARMED = "More patients died with zorblax than with placebo (P = 0.01)."
@@ -146,3 +148,35 @@ def test_a_large_trial_is_read_even_past_a_thousand_better_matches():
 def test_matches_in_other_years_are_counted_and_are_no_lack_of_evidence():
     notices = eq.ask(GOUT, small_trials(30, year=1999), years=(2020, None), limit=2).overview.notices
     assert notices[-1] == "Outside the chosen years, and so not read: 30 matching records."
+
+
+def test_a_trial_is_known_by_its_whole_size_and_not_by_a_smaller_count_that_it_prints():
+    large = trial(HELPED, "Only 12 patients withdrew.", size=9000, title="Zorblax for gout")
+    assert records_of(eq.ask(GOUT, [*small_trials(30), large], limit=1)) == [large]
+
+
+def test_a_trial_of_both_drugs_is_read_before_a_far_larger_trial_of_one():
+    both = trial("Pain was lower with naproxen than with colchicine.", arms="naproxen or colchicine", size=12)
+    one = trial(
+        "Pain was lower with naproxen than with placebo.",
+        arms="naproxen or placebo",
+        size=40_000,
+        title="Naproxen for gout",
+    )
+    answer = eq.ask("Is naproxen better than colchicine for gout?", [one, both], limit=1)
+    assert records_of(answer) == [both]
+
+
+def test_a_trial_s_main_report_leads_an_analysis_of_a_subgroup():
+    side = trial("In a post hoc subgroup of women, pain was lower with zorblax than with placebo.", size=620)
+    main = trial("The primary outcome, pain, did not differ between zorblax and placebo.", size=600)
+    answer = eq.ask(GOUT, [replace(each, registry_ids=("NCT00000001",)) for each in (side, main)])
+    assert [card.record.abstract for card in answer.studies] == [main.abstract]
+
+
+@pytest.mark.parametrize(
+    ("stronger", "weaker"),
+    [("randomised trial", "controlled trial"), ("controlled trial", "case report")],
+)
+def test_of_two_studies_that_fit_alike_the_stronger_design_outweighs_a_somewhat_larger_size(stronger, weaker):
+    assert worth(0.5, stronger, 100) > worth(0.5, weaker, 200)

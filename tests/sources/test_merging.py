@@ -214,3 +214,16 @@ def test_a_much_shorter_revision_that_corrects_a_figure_wins(merged):
 def test_a_cut_copy_with_a_stray_figure_or_a_digest_is_no_correction(merged, thinner):
     [record] = merged(Record(pmid=1, abstract=PADDED), Record(pmid=1, abstract=thinner))
     assert record.abstract == PADDED.strip()
+
+
+def test_namesakes_in_the_same_words_with_other_figures_are_two_papers(merged):
+    first = Record(title=TITLE, year=2020, abstract=WHOLE)
+    second = replace(first, abstract=WHOLE.replace("412", "96").replace("12.5", "3.1"))
+    assert merged(first, second) == [first, second]
+
+
+def test_removing_a_paper_from_a_library_leaves_its_namesake(tmp_path):
+    first, second = (Record(title=TITLE, year=2020, doi=doi) for doi in ("10.1000/a", "10.1000/b"))
+    library = eq.Library(tmp_path / "trials.db")
+    library.add([first, second])
+    assert (library.remove(first), list(library)) == (1, [second])

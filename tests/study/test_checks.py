@@ -95,3 +95,40 @@ def test_the_parts_of_a_long_text_keep_the_title_and_give_each_token_once(length
     tokens = Tokens(net.shipped_network().tokenizer, "A title\nText.", [(0, 7), (8, 13)])
     tokens.ids, tokens.features = np.arange(length), np.zeros((length, 3))
     assert encode(Echo(), tokens)[0].tolist() == list(range(length))
+
+
+@pytest.mark.parametrize(("interval", "shown"), [("-1.4 to 0.4", False), ("-0.9 to -0.1", True)])
+def test_a_difference_whose_interval_spans_zero_is_no_benefit(interval, shown):
+    result = f"Pain was lower with aspirin than with placebo (MD -0.5, 95% CI {interval})."
+    assert [finding.shown for finding in findings(misread(result, "better", "lower"))] == [shown]
+
+
+@pytest.mark.parametrize(("harm", "shown"), [(0.01, True), (0.4, False)])
+def test_a_benefit_is_withheld_where_its_sentence_may_well_report_a_harm(harm, shown):
+    decoded = misread("Mortality was lower with aspirin than with placebo (P = 0.01).")
+    decoded.classes[2, net.CLASS] = np.log([1e-4, 1 - harm, harm, 1e-4])
+    assert [(finding.guess, finding.shown) for finding in findings(decoded)] == [("better", shown)]
+
+
+def three_arms(result):
+    opening = OPENING.replace("aspirin", "aspirin, warfarin")
+    return decode(net.shipped_network(), tokens_of(opening + result))
+
+
+def test_one_estimate_is_never_given_to_two_comparisons():
+    decoded = three_arms(
+        "Mortality was lower with aspirin (RR 0.60, 95% CI 0.40 to 0.80) "
+        "and with warfarin (RR 0.50, 95% CI 0.30 to 0.70) than with placebo."
+    )
+    assert findings(decoded)[0].effect
+    decoded.outcomes[0].figures[2] = decoded.outcomes[0].figures[1]
+    assert [(finding.shown, finding.effect) for finding in findings(decoded)] == [(True, None)] * 2
+
+
+def test_figures_from_different_pairs_of_a_list_are_not_set_side_by_side():
+    decoded = three_arms(
+        "Mortality was lower with aspirin than with warfarin (5% vs 12%) or placebo (6% vs 14%)."
+    )
+    text = decoded.tokens.text
+    pairs = [[at and text[slice(*at)] for at in (f.value, f.comparator_value)] for f in findings(decoded)]
+    assert pairs in ([["5%", "12%"], [None, None]], [["5%", "12%"], ["6%", "14%"]])
