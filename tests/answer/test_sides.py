@@ -181,7 +181,9 @@ def test_each_member_of_an_asked_class_keeps_its_own_result():
     ],
 )
 def test_taking_the_treatment_away_is_no_benefit_of_it(result):
-    assert "better" not in verdicts(result)
+    answer = eq.ask(GOUT, trial(result, arms=HEAD_TO_HEAD))
+    assert len(answer.studies) + len(answer.excluded) == 1
+    assert "better" not in {finding.verdict for finding in answer.findings}
 
 
 def verdicts(result):
@@ -234,7 +236,9 @@ def test_a_comparison_of_other_groups_is_not_credited_to_an_arm():
         "Zorblax and placebo gave similar pain scores.",
         "Flares were fewer in the low target group than in the high target group (P = 0.01).",
     )
-    assert "Better than placebo" not in claims(eq.ask(GOUT, record, ratio=1))
+    labels = claims(eq.ask(GOUT, record, ratio=1))
+    assert "No clear difference from placebo" in labels
+    assert "Better than placebo" not in labels
 
 
 def test_a_result_of_a_drug_in_no_arm_is_not_credited():
@@ -314,4 +318,5 @@ def test_a_harm_of_adding_the_treatment_is_kept_where_it_was_also_given_alone():
 def test_a_trial_that_does_not_compare_the_two_drugs_is_never_direct_for_them(arms, result):
     for one, other in (("aspirin", "warfarin"), ("warfarin", "aspirin")):
         answer = eq.ask(GOUT, trial(result, arms=arms), treatment=one, comparator=other)
+        assert len(answer.studies) + len(answer.excluded) == 1
         assert [card for card in answer.studies if card.direct] == []

@@ -34,6 +34,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=60).map(" ".join))
 def test_any_abstract_gives_an_answer_of_exact_spans_that_saves_and_shows(text):
     answer = eq.ask(QUESTION, eq.Record(abstract=f"Aspirin eased migraine more than placebo. {text}"))
+    assert answer.sentences or answer.excluded
     assert all(quote.text == quote.record.abstract[quote.start : quote.end] for quote in answer.sentences)
     assert eq.Answer.from_dict(answer.to_dict()) == answer
     assert QUESTION in answer._repr_html_()

@@ -161,7 +161,9 @@ def test_a_review_is_not_counted_as_a_trial_nor_a_narrative_one_as_systematic():
 
 def test_a_condition_that_barred_people_from_a_trial_was_not_studied():
     record = trial("Patients with gout were excluded.", HELPED, condition="pericarditis")
-    assert "Better than placebo" not in claims(eq.ask(GOUT, record))
+    answer = eq.ask(GOUT, record)
+    assert [card.indirect for card in answer.studies] + reasons(answer) == ["for another condition"]
+    assert "Better than placebo" not in claims(answer)
 
 
 def test_a_trial_with_results_is_no_protocol_whatever_its_title():

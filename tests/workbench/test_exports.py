@@ -50,7 +50,9 @@ def test_an_export_has_quotes_citations_the_date_exclusions_and_methods(suffix):
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_an_export_marks_digests(suffix):
-    assert "model-written paraphrase" in as_read(whole_answer(paraphrase=True), suffix)
+    content = as_read(answer_of(study(3, (HARM, WORSE), paraphrase=True)), suffix)
+    assert "more relapses than rest" in content
+    assert "model-written paraphrase" in content
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -65,6 +67,7 @@ def test_a_label_that_the_user_set_says_so(suffix):
 
 def test_html_is_one_file_that_runs_and_loads_nothing():
     content = export(whole_answer(), "a.HTML")
+    assert HARM in lxml.html.fromstring(content).text_content()
     assert not lxml.html.fromstring(content).xpath("//script | //link | //*[@src]")
     assert b"url(" not in content
 

@@ -68,6 +68,7 @@ def test_a_card_says_who_was_studied_and_how():
 def test_every_quote_is_shown_once_and_whole(group_by):
     answer = whole_answer()
     root = lxml.html.fromstring(html.render_body(Page(answer.with_grouping(group_by))))
+    assert HARM in texts(root, "//blockquote")
     assert sorted(texts(root, "//blockquote")) == sorted(quote.text for quote in answer.sentences)
 
 
@@ -98,10 +99,12 @@ def test_markup_in_any_field_stays_text(editable):
     root = lxml.html.fromstring(html.render_body(Page(answer), editable=editable))
     assert not root.xpath("//script | //img | //*[@onerror] | //a")
     assert texts(root, "//h1") == [attack]
+    assert texts(root, "//blockquote") == [card.record.abstract]
 
 
 def test_a_terminal_is_sent_no_control_characters():
     answer = answer_of(study(1, (HARM, WORSE), arms=("a\x1b[2Jb",)), text="Why\x1b]0;x\x07 \x9b?")
+    assert "a[2Jb" in str(answer)
     assert not set(str(answer)) & {"\x1b", "\x07", "\x9b"}
 
 
@@ -181,9 +184,8 @@ def test_an_empty_answer_says_so():
 
 
 def test_digests_are_marked_and_real_records_are_not():
-    assert all(
-        "Model-written paraphrase" in card for card in texts(tree(whole_answer(paraphrase=True)), "//article")
-    )
+    cards = texts(tree(whole_answer(paraphrase=True)), "//article")
+    assert {"Model-written paraphrase" in card for card in cards} == {True}
     assert "model-written paraphrase" in str(whole_answer(paraphrase=True))
     assert "paraphrase" not in str(whole_answer())
 

@@ -56,6 +56,7 @@ def test_an_example_is_answered_when_it_is_chosen(bench):
     bench.source.examples.value = eq.load_sample().questions[2]
     bench.status.wait()
     assert bench.answer.question.treatment == "aspirin"
+    assert bench.answer.sentences
 
 
 def test_each_control_shapes_the_answer(bench):
