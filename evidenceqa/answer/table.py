@@ -15,6 +15,7 @@ from evidenceqa.answer.naming import capitalised
 from evidenceqa.question import Question
 from evidenceqa.reading.outcomes import DEATH
 from evidenceqa.reading.study import COMPARED, WITHIN_ONE_ARM, Finding
+from evidenceqa.screening.bearing import OTHER_PATIENTS
 
 _FIRST_SCREEN, _STRONGEST, _FIRST_SIDE_EFFECTS = 8, 5, 2
 _ENOUGH_DIRECT, _LARGEST_TRIALS = 3, 2
@@ -126,6 +127,14 @@ def _entries(question: Question, cards: Sequence[Card]) -> Iterator[StudyLine]:
         on_outcome = any(line.asked or not (question.outcome and weightier) for line in compared)
         return on_outcome and not question.open
 
+    def must_wait(card: Card) -> bool:
+        """An indirect study leads only if it is the largest, and is of the asked patients and outcome."""
+        off_outcome = bool(question.outcome) and not any(line.asked for line in card.lines)
+        return not card.direct and (
+            card.indirect in OTHER_PATIENTS or off_outcome or (card.size or 0) < largest
+        )
+
+    largest = max((card.size or 0 for card in cards if card.direct), default=0)
     any_direct = any(card.direct and card.lines for card in cards)
     central, others, direct = list[Card](), list[Card](), 0
     for card in sorted(cards, key=lambda card: -card.weight):
@@ -136,6 +145,7 @@ def _entries(question: Question, cards: Sequence[Card]) -> Iterator[StudyLine]:
             )
             (central if is_central else others).append(card)
             direct += card.direct
+    central.sort(key=must_wait)
     for rank, card in enumerate([*central, *others]):
         for place, line in enumerate(line for line in card.lines if not line.dropped):
             needed = place == 0 or line.asked == 2 or line.finding.verdict == "worse" or line.set_by == "user"

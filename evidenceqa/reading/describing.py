@@ -64,10 +64,12 @@ def is_in_hedge(outcome: Place, outcomes: Sequence[Place], sentence: Sentence) -
     return False
 
 
-def times_of(outcome: Place, details: Sequence[Detail]) -> tuple[str, ...]:
+def times_of(outcome: Place, details: Sequence[Detail], abstract: str) -> tuple[str, ...]:
     """The time that the outcome's own words give, or else each that its sentence gives."""
     times = [detail for detail in details if detail.kind in ("time", "duration")]
     own = [time for time in times if outcome[0] <= time.start < outcome[1]]
+    if not own and _PATTERNS.point_in_time.search(abstract, *outcome):
+        return ()
     return tuple(dict.fromkeys(time.text for time in own or times))
 
 
@@ -161,7 +163,7 @@ def _qualified(finding: Finding, found: ReadFinding, reading: Reading, details: 
         finding,
         start=own[0],
         hedged=is_in_hedge(own, outcomes, sentence),
-        times=times_of(own, beside),
+        times=times_of(own, beside, sentence.record.abstract),
         certainty=certainty_of(own, outcomes, beside, sentence),
         shares=all(value and any(value[0] < end <= value[1] for end in reading.shares) for value in values),
     )

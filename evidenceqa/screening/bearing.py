@@ -30,6 +30,7 @@ _MISFITS = {
     "population": "in other people than those asked about",
     "treatment": "the treatment, as it was asked about, is not its main subject",
 }
+OTHER_PATIENTS = (OTHER_CONDITION, _MISFITS["condition"], _MISFITS["population"])
 # The chances of being of use and of answering the question that a direct study needs; and the chance of
 # being of use under which one is left out.
 _OF_USE, _ANSWERS, _NEARLY_NONE = 0.7, 0.15, 0.06

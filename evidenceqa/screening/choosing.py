@@ -57,7 +57,8 @@ class Prospect:
 
     @property
     def promise(self) -> float:
-        return worth(chance("unread", self.features), self.design, self.size)
+        # Squared, or a narrow question's own trials would wait behind the large ones of its broader subject.
+        return worth(chance("unread", self.features) ** 2, self.design, self.size)
 
 
 def worth(answers: float, design: Design, size: int | None) -> float:

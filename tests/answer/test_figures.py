@@ -1,4 +1,4 @@
-"""The figures of a line in the outcome table. Each expected value is worked out by hand from its sentence."""
+"""The figures of a line in the outcome table. Each expected value is worked out from its sentence."""
 
 from dataclasses import replace
 

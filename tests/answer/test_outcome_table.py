@@ -284,3 +284,11 @@ def test_a_line_is_corrected_or_dropped_and_its_quote_and_the_saved_answer_follo
     )
     with pytest.raises(eq.EvidenceError, match="must be one of"):
         answer.correct(pain, "good")
+
+
+def test_a_larger_trial_of_a_related_condition_follows_the_direct_one():
+    own = trial("Pain did not differ between zorblax and placebo.", size=60, condition="cluster headache")
+    related = trial(HELPED, size=9000, condition="tension headache", title="Zorblax for tension headache")
+    answer = eq.ask("Does zorblax help cluster headache?", [related, own])
+    assert [card.direct for card in answer.included] == [True, False]
+    assert [finding.record for finding in answer.outcomes[0].findings] == [own, related]

@@ -180,3 +180,12 @@ def test_a_trial_s_main_report_leads_an_analysis_of_a_subgroup():
 )
 def test_of_two_studies_that_fit_alike_the_stronger_design_outweighs_a_somewhat_larger_size(stronger, weaker):
     assert worth(0.5, stronger, 100) > worth(0.5, weaker, 200)
+
+
+def test_a_narrow_question_s_own_trial_is_read_before_larger_ones_of_its_broader_subject():
+    own = trial(HELPED, size=400, condition="menstrual migraine", title="Zorblax for menstrual migraine")
+    broad = [
+        trial(HELPED, size=2000 + n, condition="migraine", title=f"Zorblax for migraine, clinic {n}")
+        for n in range(30)
+    ]
+    assert own not in eq.ask("Does zorblax help menstrual migraine?", [*broad, own], limit=5).unread

@@ -1,4 +1,4 @@
-"""What a finding says beside its verdict, from readings that are changed by hand."""
+"""What a finding says beside its verdict, from readings that are changed on purpose."""
 
 import pytest
 from made_up_studies import trial
@@ -33,9 +33,10 @@ def test_figures_are_shares_of_patients_only_if_both_are(reading):
 
 
 def test_a_time_in_an_outcome_s_own_words_outranks_the_sentence_s_other_times():
-    # "30-day mortality and 1-year relapse fell, as did pain."
+    text = "30-day mortality and 1-year relapse fell, as did pain."
     times = [Detail("time", "30-day", 0), Detail("time", "1-year", 21)]
-    assert [times_of(outcome, times) for outcome in ((0, 16), (21, 35), (49, 53))] == [
+    assert times_of((0, 16), times[1:], text) == ()
+    assert [times_of(outcome, times, text) for outcome in ((0, 16), (21, 35), (49, 53))] == [
         ("30-day",),
         ("1-year",),
         ("30-day", "1-year"),
