@@ -12,6 +12,8 @@ import argparse
 import json
 import re
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -30,7 +32,7 @@ from evidenceqa.locations import word_list
 
 FILES = ("data/pubmed20n0014.xml.gz", "data/pubmed21n1298.xml.gz")
 QUESTIONS = 100
-ANALYSED = 400
+ANALYSED = 1000
 
 
 @contextmanager
@@ -106,14 +108,27 @@ def load(library, folder, size):
         file.writelines(json.dumps(record.to_dict()) + "\n" for record in real)
     with measured("Loading records", library.__len__):
         library.add(repeated(lines, size))
-    few = eq.Library(folder / "few.db")
-    few.add(islice((record for record in real if record.abstract and (record.year or 0) > 2015), ANALYSED))
-    before = few.info().bytes
-    with measured("Analysing recent abstracts", few.__len__):
-        few.add(analyze=True)
-    get_reusable_executor().shutdown()  # idle workers would be counted against the searches
-    print(f"A stored reading: {(few.info().bytes - before) / ANALYSED:,.0f} bytes")
+    analyse(folder, [*islice((r for r in real if r.abstract and (r.year or 0) > 2015), ANALYSED)])
     return lines
+
+
+def analyse(folder, records):
+    """Through the command, on this machine's cores and then on a Dask cluster of as many workers."""
+    from distributed import LocalCluster
+
+    def run(name, *options):
+        few = eq.Library(folder / f"{name}.db")
+        few.add(records)
+        get_reusable_executor().shutdown()  # idle workers would be counted against what follows
+        before = few.info().bytes
+        with measured(f"Analysing recent abstracts, {name}", few.__len__):
+            command = [sys.executable, "-m", "evidenceqa", "library", "add", few.path, "--analyze", *options]
+            subprocess.run(command, check=True, capture_output=True)
+        print(f"A stored reading: {(few.info().bytes - before) / len(records):,.0f} bytes")
+
+    run("here")
+    with LocalCluster(threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        run("on Dask", "--scheduler", cluster.scheduler_address)
 
 
 def main():

@@ -87,7 +87,7 @@ def summarize():
     for run in (ours, text_rank):
         run(unread(10))
     took = {}
-    for size, repeats in ((50, 7), (200, 3), (2000, 1)):
+    for size, repeats in ((50, 7), (200, 3), (2000, 3)):
         batches = [unread(size) for _ in range(repeats)]
         # Ours goes first, so it is the one that pays for splitting the sentences.
         took[size] = median(ours, batches)

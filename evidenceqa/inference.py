@@ -1,14 +1,16 @@
 """Loading ONNX graphs and tokenizers. Nothing else in the package loads ONNX Runtime for a question."""
 
 import os
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
+from threading import Lock, Thread
 from typing import Any
 
 from evidenceqa.locations import MODELS
 
 _FOR_A_QUESTION = ("reader/encode.onnx", "reader/link.onnx", "reader/judge.onnx", "retrieval/encoder.onnx")
+_loading = Lock()
 
 
 def forbid_telemetry() -> None:
@@ -20,22 +22,22 @@ def forbid_telemetry() -> None:
 
 
 def start_loading() -> None:
-    """Begin to load a question's graphs on another core, while this one imports and reads its tables."""
-    for path in (MODELS / name for name in _FOR_A_QUESTION):
-        _session(path)
+    """Begin to load a question's graphs on another core, while this one imports and reads its tables.
+
+    It is for a process that asks once: what a thread frees after loading, 50 MB, stays with the process.
+    """
+    Thread(target=lambda: [open_graph(MODELS / name) for name in _FOR_A_QUESTION]).start()
 
 
 def open_graph(path: Path) -> Any:
-    """A session that runs on the calling thread. Threads may share it."""
-    return _session(path).result() if path.is_relative_to(MODELS) else _load(path)
+    """A session that runs on the calling thread. Threads may share it. A shipped graph is loaded once."""
+    with _loading:
+        return _shipped(path) if path.is_relative_to(MODELS) else _load(path)
 
 
 @cache
-def _session(path: Path) -> Future[Any]:
-    loader = ThreadPoolExecutor(1)
-    loading = loader.submit(_load, path)
-    loader.shutdown(wait=False)
-    return loading
+def _shipped(path: Path) -> Any:
+    return _load(path)
 
 
 def _load(path: Path) -> Any:
@@ -48,6 +50,19 @@ def _load(path: Path) -> Any:
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For work on small matrices. NumPy's own threads gain nothing there, and spin on the reader's cores."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> Any:
+    import numpy  # noqa: F401  (only a loaded library's pool is found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def load_tokenizer(path: Path) -> Any:

@@ -10,7 +10,6 @@ from evidenceqa.answer.model import check_limit
 from evidenceqa.answer.settings import Settings, Wording, design_names, length
 from evidenceqa.asking.gathering import gather
 from evidenceqa.display.answer import Answer
-from evidenceqa.inference import start_loading
 from evidenceqa.locations import MODELS
 from evidenceqa.progress import Progress
 from evidenceqa.question import Kind, Question, read_question
@@ -100,7 +99,6 @@ def ask(
     >>> [quote.label for quote in ask("Does zorblax help migraine?", trial).sentences]
     ['Better than placebo']
     """
-    start_loading()
     asked = read_question(
         question,
         treatment=treatment,

@@ -89,8 +89,11 @@ class PackageReference:
 
     def __init__(self, text: str) -> None:
         from rouge_score.rouge_scorer import RougeScorer
+        from rouge_score.tokenizers import DefaultTokenizer
 
-        self._text, self._scorer = text, RougeScorer(list(_PACKAGE_NAMES), use_stemmer=True)
+        # Left to choose its own tokenizer, it logs that, and so sets up the user's root logger.
+        self._scorer = RougeScorer(list(_PACKAGE_NAMES), tokenizer=DefaultTokenizer(use_stemmer=True))
+        self._text = text
 
     def score(self, candidate: str) -> dict[str, Score]:
         scores = self._scorer.score(self._text, candidate)

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from typing import Protocol, overload
 
 from evidenceqa.errors import EvidenceError
+from evidenceqa.inference import one_blas_thread
 from evidenceqa.reader import details
 from evidenceqa.reader.calibration import Labels, load_calibration
 from evidenceqa.reader.decoding import decode_with_judge, encode
@@ -135,17 +136,18 @@ def read_studies(
     if unread:
         shipped_network()  # loaded here, or every thread would load it
     threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1))
+    # The shortest go last, so that no core waits long for another at the end.
+    unread[-_MOST_THREADS * 3 :] = sorted(unread[-_MOST_THREADS * 3 :], key=lambda r: -len(r.abstract))
+    studies: list[Study] = []
     try:
-        # The shortest go last, so that no core waits long for another at the end.
-        unread[-_MOST_THREADS * 3 :] = sorted(unread[-_MOST_THREADS * 3 :], key=lambda r: -len(r.abstract))
-        due = {record: threads.submit(reading_of, record.title, record.abstract) for record in unread}
-        studies: list[Study] = []
-        for record in records:
-            progress(len(studies))
-            if record in due:
-                held[record] = fresh[record] = due[record].result()
-            labels = _labels_by_paper(record) if method == "paper" else held[record].labels
-            studies.append(describe(record, held[record], _sentences(record, method, labels)))
+        with one_blas_thread():
+            due = {record: threads.submit(reading_of, record.title, record.abstract) for record in unread}
+            for record in records:
+                progress(len(studies))
+                if record in due:
+                    held[record] = fresh[record] = due[record].result()
+                labels = _labels_by_paper(record) if method == "paper" else held[record].labels
+                studies.append(describe(record, held[record], _sentences(record, method, labels)))
         progress(len(studies))
         return studies
     finally:

@@ -1,8 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import ThreadpoolController
 
 import evidenceqa as eq
+from evidenceqa.reading.analysis import read_studies
 
 TRIAL = eq.Record(
     title="Zorblax for gout",
@@ -138,3 +140,16 @@ def test_whatever_the_text_each_part_of_a_finding_is_printed_in_its_sentence(tex
             part in f.sentence.text for part in (f.outcome, f.value, f.comparator_value, f.effect) if part
         )
         assert f.mirrored().mirrored() == f
+
+
+def test_numpy_s_threads_rest_while_the_reader_has_the_cores_and_then_come_back():
+    pools, seen = ThreadpoolController().select(user_api="blas"), []
+
+    def threads():
+        return min((pool["num_threads"] for pool in pools.info()), default=None)
+
+    if threads() is None:
+        pytest.skip("This NumPy has no pool of threads.")
+    with pools.limit(limits=2):
+        read_studies([eq.Record(abstract="Zinc eased pain.")], progress=lambda done: seen.append(threads()))
+        assert (seen[0], threads()) == (1, 2)

@@ -71,4 +71,4 @@ def _sample(data: BinaryIO) -> bytes:
     # A block may end in the middle of a character.
     sample = (block + data.read(64)).rstrip(_NOT_ASCII)
     data.seek(0)
-    return sample
+    return sample or b" "  # or bs4 would log that it could not decode it

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evidenceqa.inference import one_blas_thread
 from evidenceqa.records import Record
 from evidenceqa.sources.retrieval.index import Index, MemoryIndex
 from evidenceqa.sources.retrieval.query import Aspect, Phrase
@@ -85,7 +86,8 @@ def likeness(records: Sequence[Record]) -> np.ndarray:
     held = counts > 0
     vectors = (np.log(counts.clip(min=1)) + held) * np.log((len(records) + 1) / (held.sum(axis=0) + 0.5))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
-    cosines = vectors @ vectors.T
+    with one_blas_thread():
+        cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)
     return cosines
 
