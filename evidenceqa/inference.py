@@ -24,8 +24,10 @@ def forbid_telemetry() -> None:
 def start_loading() -> None:
     """Begin to load a question's graphs on another core, while this one imports and reads its tables.
 
-    It is for a process that asks once: what a thread frees after loading, 50 MB, stays with the process.
+    It is for the start of the command and of the app, and costs 50 MB that the thread never gives back.
     """
+    import numpy  # noqa: F401  (or both threads would import it at once, from different ends)
+
     Thread(target=lambda: [open_graph(MODELS / name) for name in _FOR_A_QUESTION]).start()
 
 

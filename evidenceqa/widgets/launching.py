@@ -104,4 +104,5 @@ def app_notebook(folder: Path) -> dict[str, object]:
     cells = [cell for cell in notebook["cells"] if "app" in cell["metadata"].get("tags", ())]
     # Python must not look for modules among the user's files.
     code = f"import os, sys\nsys.path[:] = filter(None, sys.path)\nos.chdir({str(folder)!r})"
+    code += "\nfrom evidenceqa.inference import start_loading\nstart_loading()"
     return {**notebook, "cells": [{**cells[-1], "id": "folder", "source": code}, *cells]}
