@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 
 from evidenceqa.patterns import Patterns
-from evidenceqa.reader.tokens import PERCENT
-from evidenceqa.reading.study import WITHIN_ONE_ARM, Finding, Study
+from evidenceqa.reading.study import Finding, Study
 from evidenceqa.text.effects import Effect
-from evidenceqa.text.numbers import Number, find_numbers
+from evidenceqa.text.numbers import find_numbers
 
 _PATTERNS = Patterns("common", ignore_case=True)
 # How far a printed effect may lie from the one that the two shares give, as adjustment and rounding move it.
@@ -62,64 +61,6 @@ def are_shares(finding: Finding, *, surrogate: bool) -> bool:
     return finding.shares and bool(counted) and not (other_kind or _disagrees(finding))
 
 
-def has_plain_figures(finding: Finding, study: Study) -> bool:
-    """Whether its figures can stand in a table, away from their sentence.
-
-    The reader errs most in lists, so a comparison needs both figures, with no unexplained one between them.
-    """
-    text, values = (
-        finding.sentence.text,
-        [value for value in (finding.value, finding.comparator_value) if value],
-    )
-    beside = [other for other in study.findings if other.sentence is finding.sentence]
-    own, others = (
-        {
-            value
-            for f in beside
-            if (f.start == finding.start) == same
-            for value in (f.value, f.comparator_value)
-        }
-        for same in (True, False)
-    )
-    if len(values) < 2 - (finding.verdict in WITHIN_ONE_ARM) or not others.isdisjoint(values):
-        return False
-    percent = all(value.endswith(("%", "cent")) for value in values)
-    if len(values) < 2 and not percent:
-        return False
-    numbers = [
-        (number, bool(PERCENT.match(text, number.end)))
-        for number in find_numbers(text)
-        if not any(e.start <= finding.sentence.start + number.start < e.end for e in finding.sentence.effects)
-    ]
-    printed = [next((n for n, _ in numbers if text.startswith(v, n.start)), None) for v in values]
-    places = sorted(number.start for number in printed if number)
-    if len(places) < len(values) or any(_is_bound(text, number) for number in printed if number):
-        return False
-    unexplained = [
-        number.start
-        for number, is_percent in numbers
-        if (is_percent if percent else _is_measure(text, number))
-        and not any(value and text.startswith(value, number.start) for value in own)
-        and not _PATTERNS.beside_a_figure.search(text, max(0, number.start - 12), number.start)
-    ]
-    listed = "respectively" in text or len(values) < 2
-    # "Rose by 2" and "fell by 1" are printed without their signs.
-    unsigned = not finding.shares and all(
-        pattern.search(text) for pattern in (_PATTERNS.rise, _PATTERNS.fall)
-    )
-    return not (unsigned or any(listed or places[0] < start < places[-1] for start in unexplained))
-
-
-def _is_measure(text: str, number: Number) -> bool:
-    """A whole number is as likely to be a dose or a time."""
-    return number.value < 0 or "." in text[number.start : number.end] or bool(PERCENT.match(text, number.end))
-
-
-def _is_bound(text: str, number: Number) -> bool:
-    before = _PATTERNS.range_opening.search(text, max(0, number.start - 8), number.start)
-    return bool(before or _PATTERNS.range_closing.match(text, number.end))
-
-
 def _time_span(finding: Finding, study: Study) -> str | None:
     """The study's length stands in only if neither this result nor the one before gives a time of its own."""
     sentence, length = finding.sentence, "".join(study.said("duration")[:1])
@@ -132,7 +73,7 @@ def _time_span(finding: Finding, study: Study) -> str | None:
     if finding.times or printed:
         return "".join(finding.times)
     earlier = [each.times for each in study.findings if each.times and each.start < finding.start]
-    return length if not earlier or earlier[-1] == (length,) else ""
+    return f"study length: {length}" if length and (not earlier or earlier[-1] == (length,)) else ""
 
 
 def read_shares(finding: Finding) -> tuple[float, float] | None:

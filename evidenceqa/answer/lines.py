@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from evidenceqa import terms
-from evidenceqa.answer.absolute import are_shares, find_difference, has_plain_figures
+from evidenceqa.answer.absolute import are_shares, find_difference
 from evidenceqa.answer.card import Line, Quote, Side, record_key
+from evidenceqa.answer.figures import with_plain_figures
 from evidenceqa.question import Question
 from evidenceqa.reading.outcomes import DEATH, OVERALL, PRIMARY, OutcomeName, name_outcome, spelled_out
 from evidenceqa.reading.passages import VAGUE, stems
@@ -84,8 +85,7 @@ def _line(question: Question, bearing: Bearing, finding: Finding, number: int, c
     arms = {arm.name: arm for arm in study.arms}
     words, outcome = _outcome(finding, study)
     asked = _askedness(question, words, outcome)
-    if not has_plain_figures(finding, study):
-        finding = replace(finding, value=None, comparator_value=None)
+    finding = with_plain_figures(finding, study)
     finding = replace(finding, shares=are_shares(finding, surrogate=outcome.importance == "surrogate"))
     return Line(
         key=f"{record_key(study.record)}:{finding.sentence.start}:{number}",

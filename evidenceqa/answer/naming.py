@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from evidenceqa.records import Record
-from evidenceqa.sources.files.authors import is_group
+from evidenceqa.sources.files.values import is_group
 
 _INITIALS = re.compile(r"(?<=\S),? [A-Z]{1,4}(?: Jr| \d\w\w)?$|^(?:[A-Z]\.? )+(?=\S+$)")
 

@@ -7,9 +7,8 @@ from evidenceqa.answer.naming import surname
 from evidenceqa.display import wording
 from evidenceqa.display.page import Page, describe_methods
 from evidenceqa.records import Record
-from evidenceqa.sources.files.authors import is_group
 from evidenceqa.sources.files.own_exports import QUOTED_FOR
-from evidenceqa.sources.files.values import TABLES
+from evidenceqa.sources.files.values import TABLES, is_group
 
 Field = tuple[str, object]
 

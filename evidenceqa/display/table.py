@@ -271,7 +271,9 @@ def _is_opposite(line: Line) -> bool:
 def _is_reversed(effect: Effect, finding: Finding) -> bool:
     """Whether it was printed for the comparator against the treatment."""
     # A hazard ratio is of the event, so it runs against an outcome such as "survival".
-    if effect.measure in ("RR", "OR") and finding.level and finding.verdict in ("better", "worse"):
+    counts_events = finding.shares and not _PATTERNS.absence.search(finding.outcome)
+    follows_level = effect.measure in ("RR", "OR") or (effect.measure == "HR" and counts_events)
+    if follows_level and finding.level and finding.verdict in ("better", "worse"):
         return bool(finding.comparator) and (effect.estimate > 1) != (finding.level == "higher")
     return finding.turned
 

@@ -45,7 +45,7 @@ _LONGEST_SENTENCE = 4000  # characters
 
 # Numbers that are no arm's result: a spread, a group's size, a dose or a time.
 _ASIDE = re.compile(r"(?:±|\+/-|\+ or -|\b[nN] ?=|\b(?:SD|SEM?|IQR)\b[ ,:=]*) ?$")
-_UNIT = re.compile(r" ?-?(?:mg(?!/d?[lL])|g\b(?!/)|µg|μg|mcg|microg|IU|(?:week|month|year|hour)s?\b(?! ?v))")
+UNIT = re.compile(r" ?-?(?:mg(?!/d?[lL])|g\b(?!/)|µg|μg|mcg|microg|IU|(?:week|month|year|hour)s?\b(?! ?v))")
 PERCENT = re.compile(r" ?(?:%|per ?cent)")
 
 
@@ -176,7 +176,7 @@ def _numbers(
             continue
         number = _Statistic(first, last, Says.ESTIMATE_BELOW + (value >= 1) if value in ratios else 0)
         yield number
-        if number.says or _ASIDE.search(text[max(start, first - 9) : first]) or _UNIT.match(text, last):
+        if number.says or _ASIDE.search(text[max(start, first - 9) : first]) or UNIT.match(text, last):
             continue
         percent = bool(PERCENT.match(text, last))
         if percent in latest:

@@ -7,7 +7,9 @@ from made_up_studies import GOUT, trial
 
 import evidenceqa as eq
 from evidenceqa.answer.absolute import find_difference
+from evidenceqa.answer.figures import with_plain_figures
 from evidenceqa.display.table import absolute_words, effect_words
+from evidenceqa.reading.study import Arm, Finding, Study
 
 FEWER_FLARES = "Fewer had a flare with zorblax than with placebo"
 
@@ -94,3 +96,61 @@ def test_a_sentence_with_hundreds_of_estimates_is_printed_whole(between):
     answer = eq.ask(GOUT, trial(result), ratio=1)
     assert [len(quote.effects) for quote in answer.sentences] == [800]
     assert result in str(answer)
+
+
+def plain(sentence, *findings, arms=("zorblax", "placebo")):
+    """The first of these findings, as the table would show it. Each may be a misreading."""
+    record = eq.Record(abstract=sentence)
+    (read,) = eq.analyze(record)
+    own = [
+        Finding(sentence=read, outcome="flare", arm="zorblax", **{"verdict": "better", **f}) for f in findings
+    ]
+    whole = Study(record=record, findings=tuple(own), arms=tuple(Arm(name=name) for name in arms))
+    return with_plain_figures(own[0], whole)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "values", "shown"),
+    [
+        ("Flares hit 10% of the zorblax group and 25% of the placebo group.", ("10%", "25%"), True),
+        ("Flares hit 10% of the zorblax group, 25% on ice and 30% on placebo.", ("10%", "25%"), False),
+        ("Flares were rarer with zorblax (10% vs 25%), and 90% finished.", ("10%", "25%"), True),
+        ("There were 32 flares in the zorblax group, 45 on ice and 61 on placebo.", ("32", "45"), False),
+        ("There were 32 flares in the zorblax 20 mg group and 45 on placebo.", ("32", "45"), True),
+        ("Of those who chose (89.1%), more chose zorblax (69.9 vs 30.1%).", ("89.1%", "30.1%"), False),
+        ("More than 90% healed with zorblax, and 45% with placebo.", ("90%", "45%"), False),
+    ],
+)
+def test_figures_are_shown_only_where_no_other_number_could_be_the_arm_s(sentence, values, shown):
+    finding = plain(sentence, {"value": values[0], "comparator_value": values[1]})
+    assert (finding.value, finding.comparator_value) == (values if shown else (None, None))
+
+
+def test_a_lone_figure_with_no_verdict_is_shown_only_in_a_study_of_one_arm():
+    sentence, read = "Flares occurred in 6%.", {"verdict": "reported", "value": "6%"}
+    assert (plain(sentence, read).value, plain(sentence, read, arms=["zorblax"]).value) == (None, "6%")
+
+
+def test_one_effect_is_not_shown_for_each_of_two_outcomes():
+    sentence, effect = "Flares and falls were rarer (RR 0.78).", {"effect": "RR 0.78"}
+    assert plain(sentence, effect).effect == "RR 0.78"
+    assert plain(sentence, effect, effect | {"start": 11}).effect is None
+
+
+def test_a_hazard_ratio_goes_with_its_shares_whichever_arm_was_named_first():
+    sentence = "Flares hit 35% on placebo and 14% on zorblax (HR 0.35, 95% CI 0.15 to 0.85)."
+    read = {
+        "comparator": "placebo",
+        "effect": sentence[46:-2],
+        "level": "lower",
+        "shares": True,
+        "turned": True,
+    }
+    assert effect_words(plain(sentence, read)) == "HR 0.35 (0.15 to 0.85)"
+
+
+def test_a_time_span_in_words_is_read_whole():
+    result = (
+        "At twenty-four hours, 10% of patients given zorblax and 25% given placebo had a flare (P = 0.01)."
+    )
+    assert eq.ask(GOUT, trial(result)).outcomes[0].lines[0].difference.span == "twenty-four hours"
