@@ -16,8 +16,7 @@ from evidenceqa.evaluation.corrections import find_corrections, with_corrections
 from evidenceqa.evaluation.matching import match_summary
 from evidenceqa.records import Record
 from evidenceqa.sources.files import read
-from evidenceqa.sources.files.entries import Unreadable
-from evidenceqa.sources.files.opening import as_text
+from evidenceqa.sources.files.entries import Unreadable, as_text
 from evidenceqa.text.markup import normalise
 from evidenceqa.topics import Passage, Topic, list_sentences, named
 from evidenceqa.writing import write_whole

@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evidenceqa.errors import EvidenceError
-from evidenceqa.library import changes, rows
+from evidenceqa.library import batches, rows
 from evidenceqa.library.database import FORMAT, connect, create_if_absent, snapshot, writing
 from evidenceqa.library.loading import Added, Loader, Progress
-from evidenceqa.library.retractions import with_retractions
-from evidenceqa.library.rows import namesakes, select_records, to_record, to_row
+from evidenceqa.library.rows import namesakes, select_records, to_record, to_row, with_retractions
 from evidenceqa.library.segments import StoredIndex
-from evidenceqa.library.workers import Workers, hire
+from evidenceqa.library.workers import Workers, start_workers
 from evidenceqa.question.model import Question
 from evidenceqa.reader.reading import Reading
 from evidenceqa.reading import stored
@@ -117,7 +116,7 @@ class Library:
         EvidenceError
             If a named file cannot be read, ``jobs`` is under 1, or the workers cannot be used.
         """
-        with hire(jobs, scheduler) as workers:
+        with start_workers(jobs, scheduler) as workers:
             with connect(self.path) as connection:
                 added = Loader(connection, self.path, workers, progress).load(sources)
             return replace(added, analyzed=self._read_all(workers, progress)) if analyze else added
@@ -147,7 +146,7 @@ class Library:
         pmids = [Record(pmid=item).pmid for item in items if not isinstance(item, Record)]  # type: ignore[arg-type]
         records = [item for item in items if isinstance(item, Record)]
         with connect(self.path) as connection, writing(connection):
-            return changes.remove(connection, pmids, records, forget_retractions)
+            return batches.remove(connection, pmids, records, forget_retractions)
 
     def search(self, question: str | Question, limit: int = 50, *, rerank: bool = True) -> list[Record]:
         """Find the records that match a question.

@@ -13,14 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from evidenceqa.errors import EvidenceError
-from evidenceqa.library.batches import Batch, Chunk, File, chunks, file_chunks, prepare
-from evidenceqa.library.changes import apply_batch
+from evidenceqa.library.batches import Batch, Chunk, File, apply_batch, chunks, file_chunks, prepare
 from evidenceqa.library.database import writing
 from evidenceqa.library.workers import Workers
 from evidenceqa.progress import Progress
 from evidenceqa.records import Record
 from evidenceqa.sources.files import Deletion, Note, list_files, read
-from evidenceqa.sources.files.streaming import open_file, refusing
+from evidenceqa.sources.files.collecting import open_file, refusing
 
 # A worker hands back a whole file's batches at once, so a larger file is parsed here and sent out in chunks.
 _MOST_FILE_BYTES = 100_000_000

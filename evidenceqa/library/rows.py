@@ -1,15 +1,19 @@
-"""Records and their readings as rows of the library, and the rows that may be copies of a record."""
+"""Records, their readings and known retractions as rows of the library.
+
+A retraction is kept whether or not the library holds the paper. Under a PMID the table has the notice's name.
+Under a DOI or a title it has outlines, one a line, as JSON.
+"""
 
 import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from evidenceqa.library.retractions import with_retractions
 from evidenceqa.records import Record
 from evidenceqa.sources.files.merging import identity_keys
+from evidenceqa.sources.files.retractions import describes, lookup_keys, marked, retracted_papers
 
 # Thousands of unrelated papers are titled "Reply".
 _MOST_NAMESAKES = 25
@@ -19,7 +23,7 @@ _UNREAD = (
 )
 
 
-class Row(NamedTuple):
+class RecordRow(NamedTuple):
     """The columns of the records table, less the slot."""
 
     pmid: str | None
@@ -29,12 +33,12 @@ class Row(NamedTuple):
     record: bytes
 
 
-def to_row(record: Record) -> Row:
+def to_row(record: Record) -> RecordRow:
     content = json.dumps(record.to_dict(), separators=(",", ":"))
     doi, title = identity_keys(record)
     # The last bit says whether there is a PMID, so that a search for copies can pass over other PMIDs.
     numbered = bool(record.pmid)
-    return Row(
+    return RecordRow(
         record.pmid or None,
         text_hash(doi) & ~1 | numbered if doi else None,
         text_hash(title or content) & ~1 | numbered,
@@ -51,7 +55,7 @@ def text_hash(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
 
 
-def namesakes(connection: sqlite3.Connection, row: Row) -> list[tuple[int, int | None, bytes]]:
+def namesakes(connection: sqlite3.Connection, row: RecordRow) -> list[tuple[int, int | None, bytes]]:
     """Slot, abstract and record of each row with this row's PMID, or its DOI or title and no other PMID."""
     reach = row.pmid is None
     doi = (None, None) if row.doi is None else (row.doi & ~1, row.doi & ~1 | reach)
@@ -106,3 +110,50 @@ def unread_records(connection: sqlite3.Connection, signature: str, at_a_time: in
     while rows := connection.execute(query, values).fetchall():
         values["after"] = rows[-1][0]
         yield [to_record(stored) for _, stored in rows]
+
+
+def retraction_rows(records: Iterable[Record]) -> Iterator[tuple[str, str]]:
+    for paper in retracted_papers(records):
+        for key in lookup_keys(paper):
+            yield (
+                key,
+                " ".join(paper.retraction_in[0].split())
+                if key == paper.pmid
+                else json.dumps(paper.to_dict()),
+            )
+
+
+def keep_retractions(connection: sqlite3.Connection, rows: Iterable[tuple[str, str]]) -> None:
+    connection.executemany(
+        "INSERT INTO retractions VALUES (?, ?) ON CONFLICT (pmid) DO UPDATE "
+        "SET notice = notice || char(10) || excluded.notice WHERE NOT instr(notice, excluded.notice)",
+        rows,
+    )
+
+
+def forget_retractions(connection: sqlite3.Connection, records: Iterable[Record]) -> None:
+    """Forget that these papers were retracted. What is known of another paper with the same title stays."""
+    for record in records:
+        for key in lookup_keys(record):
+            found = connection.execute("SELECT notice FROM retractions WHERE pmid = ?", (key,))
+            lines = [line for (text,) in found for line in text.split("\n")]
+            connection.execute("DELETE FROM retractions WHERE pmid = ?", (key,))
+            others = [(key, line) for line in lines if not describes(_outline(key, line), record)]
+            keep_retractions(connection, others)
+
+
+def with_retractions(connection: sqlite3.Connection, records: Sequence[Record]) -> list[Record]:
+    """The records, each marked if the library knows it to be retracted."""
+    keys = list(map(lookup_keys, records))
+    found = connection.execute(
+        "SELECT pmid, notice FROM retractions WHERE pmid IN (SELECT value FROM json_each(?))",
+        (json.dumps([key for own in keys for key in own]),),
+    )
+    index = {key: [_outline(key, line) for line in lines.split("\n")] for key, lines in found}
+    return [marked(record, own, index) for record, own in zip(records, keys, strict=True)]
+
+
+def _outline(key: str, line: str) -> Record:
+    if key.startswith(("doi:", "title:")) and line.startswith("{"):
+        return Record.from_dict(json.loads(line))
+    return Record(pmid=key, retraction_in=(line or "a retraction notice",))

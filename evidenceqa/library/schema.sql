@@ -18,7 +18,7 @@ CREATE TABLE postings (segment INTEGER, stem TEXT, postings BLOB NOT NULL, PRIMA
 -- What the reader made of an abstract, under the signature of its models.
 CREATE TABLE readings (abstract INTEGER PRIMARY KEY, signature TEXT NOT NULL, reading BLOB NOT NULL);
 
--- Retracted papers, whatever their own records say. The key is a PMID, a DOI or a title (see retractions.py).
+-- Retracted papers, whatever their own records say. The key is a PMID, a DOI or a title (see rows.py).
 CREATE TABLE retractions (pmid TEXT PRIMARY KEY, notice TEXT NOT NULL) WITHOUT ROWID;
 
 -- Files that were loaded to their end, by SHA-256 (see loading.py).

@@ -90,7 +90,7 @@ class Workers:
 
 
 @contextmanager
-def hire(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
+def start_workers(jobs: int | None, scheduler: str | None) -> Iterator[Workers]:
     """``jobs`` processes here (None for every core), or the workers of the Dask scheduler at an address."""
     import joblib
 

@@ -19,8 +19,8 @@ from evidenceqa.records import Record
 from evidenceqa.screening.phrases import seek
 from evidenceqa.screening.weights import Features, chance
 from evidenceqa.sources.retrieval.index import MemoryIndex
-from evidenceqa.sources.retrieval.matching import Matcher
 from evidenceqa.sources.retrieval.query import read_aspects
+from evidenceqa.sources.retrieval.ranking import Matcher
 from evidenceqa.terms import find_terms
 
 _PATTERNS = Patterns("screening", ignore_case=True)

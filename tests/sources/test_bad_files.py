@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from sample_exports import STUDIES, TEXTS, as_studies, workbook
 
 import evidenceqa as eq
-from evidenceqa.sources.files import Upload, collecting, entries, stream
-from evidenceqa.sources.files import workbook as workbooks
+from evidenceqa.sources.files import Upload, collecting, entries, stream, tables
 
 STREAMED = [name for name in TEXTS if name != "JSON"]
 
@@ -136,7 +135,7 @@ def test_too_many_records_are_sent_to_a_library(monkeypatch):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(workbooks, "MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(tables, "MOST_UNPACKED_BYTES", 1000)
     with pytest.raises(eq.EvidenceError, match="limit of 1,000 bytes"):
         eq.read(Upload("big.xlsx", workbook(Sheet=[["title"], ["Rest"]])))
 

@@ -8,7 +8,7 @@ import pytest
 from sample_exports import STUDIES, TEXTS, as_studies, table, workbook
 
 import evidenceqa as eq
-from evidenceqa.sources.files import Upload, joined
+from evidenceqa.sources.files import Upload, formats
 
 
 def read(text):
@@ -36,9 +36,9 @@ def test_a_file_with_no_last_line_break_runs_into_no_other(first, second):
 
 
 def test_a_joint_is_found_wherever_it_lies_in_the_reading_buffer(monkeypatch):
-    monkeypatch.setattr(joined, "_LOOKAHEAD", 400)
+    monkeypatch.setattr(formats, "_LOOKAHEAD", 400)
     for size in range(500, 1500, 37):
-        monkeypatch.setattr(joined, "_CHUNK", size)
+        monkeypatch.setattr(formats, "_CHUNK", size)
         text = (TEXTS["MEDLINE"] * 3 + TEXTS["RIS"] * 3 + table() * 3) * 2
         assert as_studies(read(text)) == STUDIES * 18
 

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TextIO
 
-from evidenceqa.sources.files.authors import surname_first
 from evidenceqa.sources.files.entries import Entry, Flaw, whole
 from evidenceqa.sources.files.fields import NAMED, FieldValues, make_record
-from evidenceqa.sources.files.values import plain_name
+from evidenceqa.sources.files.values import plain_name, surname_first
 
 # Exports mix LaTeX with bare "%", "$", "~" and "--", which LaTeX would read as a comment, mathematics, a
 # space and a dash. So only macros are converted, one at a time, and all else stays as it is.

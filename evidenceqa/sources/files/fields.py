@@ -7,10 +7,9 @@ from typing import Any
 
 from evidenceqa.records import LINKS, Record
 from evidenceqa.sources.files import values
-from evidenceqa.sources.files.authors import read_authors, read_full_names
 from evidenceqa.sources.files.entries import Flaw
 from evidenceqa.sources.files.own_exports import PARAPHRASE, QUOTED_FOR
-from evidenceqa.sources.files.values import plain_name
+from evidenceqa.sources.files.values import plain_name, read_authors, read_full_names
 from evidenceqa.text.markup import PARAGRAPH
 
 FieldValues = dict[str, list[str]]

@@ -1,4 +1,4 @@
-"""Telling a file's format by what it holds."""
+"""Telling a file's format by what it holds, also where several files were joined into one."""
 
 import io
 import re
@@ -13,11 +13,20 @@ from typing import BinaryIO, TextIO, cast
 from evidenceqa.errors import remedy
 from evidenceqa.records import Record
 from evidenceqa.sources.files import headers
-from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable, plain_spaces
-from evidenceqa.sources.files.joined import Parts
-from evidenceqa.sources.files.opening import Unpacked, as_text, head_of
+from evidenceqa.sources.files.entries import Entry, Flaw, Unpacked, Unreadable, as_text, head_of, plain_spaces
 from evidenceqa.sources.files.own_exports import holds_no_records
 from evidenceqa.sources.files.pubmed_page import has_page
+
+_CHUNK = 1 << 18
+_LOOKAHEAD = 1 << 15
+# A file that lacks its last line break runs into the first line of the next.
+_RUN_IN = {
+    "PMID-": re.compile(r"PMID- (?<=[^\n]PMID- )(?=\d+\n[A-Z][A-Z ]{3}- )"),
+    "TY  -": re.compile(r"TY  - (?<=[^\nA-Z]TY  - )(?= ?[A-Z]{3,6}\n[A-Z][A-Z0-9]  - )"),
+}
+# Most lines are indented or have a tag that opens nothing, and are passed over at once.
+_ORDINARY_LINE = r" |....- (?<!TY  - |PMID- )"
+_RIS_BOUNDARY = re.compile(r"\n(TY|ER)  -")
 
 _HEAD_CHARACTERS = 1 << 16
 _FEWEST_WORDS_IN_FILE = 20
@@ -41,8 +50,71 @@ _REMEDY = (
 )
 
 
+class JoinedText(io.TextIOBase):
+    """Files that were joined into one. A reader sees each end where the next begins; ``begin`` goes on."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+        self._held = ""
+        self._has_ended = False
+        self.begin(0, [], "", "")
+
+    def head(self) -> str:
+        """The start of the text that is not yet read."""
+        while len(self._held) < _CHUNK + _LOOKAHEAD and (chunk := self._text.read(_CHUNK)):
+            self._held += chunk.replace("\ufeff", "") if "\ufeff" in chunk else chunk
+        return self._held
+
+    def begin(self, start: int, openings: list[str], closing: str, separator: str) -> None:
+        """Read up to the ``closing``, or else to one of the ``openings`` or to a table's header.
+
+        Neither is sought before ``start``. ``separator`` is given for a table, whose reader itself follows
+        a header that has the same one.
+        """
+        marks = re.escape(headers.SEPARATORS.replace(separator, ""))
+        header = rf'(?P<header>"?[A-Za-z_][A-Za-z0-9_ .()/#]{{0,40}}+"?[{marks}]"?[A-Za-z].*)'
+        self._opening = re.compile(rf"\n(?!{_ORDINARY_LINE})(?:{'|'.join([*openings, header])})")
+        self._closing, self._is_table = closing, bool(separator)
+        self._start, self._quotes, self._has_ended = start, 0, False
+
+    def read(self, size: int | None = -1) -> str:
+        """The next stretch of this part, of whatever size suits."""
+        if self._has_ended or not self.head():
+            return ""
+        if not self._closing and not self._is_table:
+            for tag, run_in in _RUN_IN.items():
+                if tag in self._held:  # several times as fast as the pattern
+                    self._held = run_in.sub(r"\n\g<0>", self._held)
+        most = len(self._held) - _LOOKAHEAD if len(self._held) > _CHUNK else len(self._held)
+        end = self._end(most)
+        self._start, self._has_ended = 0, end is not None
+        text, self._held = self._held[: end or most], self._held[end or most :]
+        if self._is_table:
+            self._quotes += text.count('"')
+        return text
+
+    def _end(self, most: int) -> int | None:
+        held = self._held
+        if self._closing:
+            start = held.find(self._closing, 0, most + len(self._closing))
+            return start + len(self._closing) if start >= 0 else None
+        for match in self._opening.finditer(held, self._start):
+            if match.start() >= most:
+                break
+            if (not match["header"] or headers.separator_of(match["header"])) and not self._is_quoted(match):
+                return match.start() + 1
+        return None
+
+    def _is_quoted(self, match: re.Match[str]) -> bool:
+        """Whether an opening lies inside a table's cell or a RIS record, where it is only text."""
+        if self._is_table:
+            return (self._quotes + self._held.count('"', 0, match.start())) % 2 == 1
+        boundary = _RIS_BOUNDARY.search(self._held, match.start(), match.start() + _LOOKAHEAD)
+        return boundary is not None and boundary[1] == "ER"
+
+
 @dataclass(frozen=True, slots=True)
-class Format:
+class InputFormat:
     """A format's name, its reader as "module.function" (loaded on first use), and its patterns."""
 
     name: str
@@ -58,7 +130,7 @@ class Format:
 
 
 _FORMATS = {
-    name: Format(name, **marks)
+    name: InputFormat(name, **marks)
     for name, marks in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).items()
 }
 _PUBMED_TEXT, _WORKBOOK, _TABLE, _PROSE = map(
@@ -85,7 +157,7 @@ def open_bytes(data: BinaryIO, name: str) -> tuple[str, Iterator[Entry]]:
 
 def open_text(text: TextIO, name: str | None = None) -> tuple[str, Iterator[Entry]]:
     """As ``open_bytes``, for the text of the file ``name``, or for pasted text."""
-    parts = Parts(text)
+    parts = JoinedText(text)
     head = plain_spaces(parts.head())
     start = head[:_HEAD_CHARACTERS]
     if sum(map(start.count, _CONTROLS)) * _CHARACTERS_FOR_EACH_CONTROL > len(start):
@@ -96,7 +168,7 @@ def open_text(text: TextIO, name: str | None = None) -> tuple[str, Iterator[Entr
     return found.name, _entries(parts, found)
 
 
-def _entries(parts: Parts, found: Format) -> Iterator[Entry]:
+def _entries(parts: JoinedText, found: InputFormat) -> Iterator[Entry]:
     """The entries of each file that was joined to make this one."""
     yield from _part(parts, found)
     for number in count(2):
@@ -110,7 +182,7 @@ def _entries(parts: Parts, found: Format) -> Iterator[Entry]:
         yield from ((f"part {number}, {place}", item) for place, item in _part(parts, found))
 
 
-def _part(parts: Parts, found: Format) -> Iterator[Entry]:
+def _part(parts: JoinedText, found: InputFormat) -> Iterator[Entry]:
     head = plain_spaces(parts.head()[:_HEAD_CHARACTERS])
     mark = re.search(found.mark, head, re.M)
     above = head[: mark.start() if mark else 0]
@@ -135,7 +207,7 @@ def _noting_a_cut(entries: Iterator[Entry], unpacked: Unpacked) -> Iterator[Entr
         yield "at its end", Flaw("the gzip data is cut short, so records are missing", lost=False)
 
 
-def _recognise(head: str, name: str | None) -> Format:
+def _recognise(head: str, name: str | None) -> InputFormat:
     if holds_no_records(head):
         raise Unreadable(
             f"it is an answer that evidenceqa saved, which is not evidence. {remedy('open_answer')}"
@@ -160,7 +232,7 @@ def _recognise(head: str, name: str | None) -> Format:
     return first or _unmarked(head, name)
 
 
-def _first_mark(head: str, formats: list[Format]) -> tuple[int, Format | None]:
+def _first_mark(head: str, formats: list[InputFormat]) -> tuple[int, InputFormat | None]:
     """The first mark wins, since an abstract or a note may quote another format."""
     start, first = len(head), None
     # Those that may match at once go first, which spares the others a search of the whole head.
@@ -171,7 +243,7 @@ def _first_mark(head: str, formats: list[Format]) -> tuple[int, Format | None]:
     return start, first
 
 
-def _unmarked(head: str, name: str | None) -> Format:
+def _unmarked(head: str, name: str | None) -> InputFormat:
     """Prose and a table of one column look alike, so only here does the file's name count."""
     may_be_prose = name is None or name.endswith((".txt", ".text", ".md"))
     if not may_be_prose and headers.find_separator(head):

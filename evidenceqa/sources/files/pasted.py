@@ -9,9 +9,9 @@ from typing import Any, TextIO
 from evidenceqa.locations import word_list
 from evidenceqa.records import Record
 from evidenceqa.sources.files import values
-from evidenceqa.sources.files.authors import read_authors
 from evidenceqa.sources.files.entries import Entry, Flaw, lines, whole
 from evidenceqa.sources.files.pubmed_page import cut_pages, read_citation
+from evidenceqa.sources.files.values import read_authors
 from evidenceqa.text.markup import PARAGRAPH, normalise
 from evidenceqa.text.sentences import Span, split_sentences
 

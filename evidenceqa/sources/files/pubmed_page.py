@@ -7,8 +7,8 @@ from typing import Any
 
 from evidenceqa.locations import word_list
 from evidenceqa.sources.files import values
-from evidenceqa.sources.files.authors import read_full_names
 from evidenceqa.sources.files.fields import add_noted_links
+from evidenceqa.sources.files.values import read_full_names
 
 Rows = list[tuple[int, str]]
 

@@ -1,10 +1,12 @@
-"""Tables with a row for each record."""
+"""Tables with a row for each record: CSV, TSV and Excel workbooks."""
 
 import csv
 import re
+import warnings
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise
-from typing import Literal, TextIO
+from typing import Any, BinaryIO, Literal, TextIO
 
 from evidenceqa.records import Record
 from evidenceqa.sources.files import headers
@@ -20,6 +22,10 @@ _TOO_WIDE = Flaw("it has more cells than the header: put text that holds a separ
 _HEADING = Flaw("it holds only a title, and was taken for the heading of the table below it")
 
 csv.field_size_limit(max(csv.field_size_limit(), MOST_RECORD_CHARACTERS))
+
+MOST_UNPACKED_BYTES = 500_000_000
+_MOST_COLUMNS = 500
+_EXCELS_LAST_ROW = 1_048_576
 
 
 def read_separated(text: TextIO) -> Iterator[Entry]:
@@ -81,7 +87,7 @@ def read_rows(
             if len(row) > len(header) and headers.score(row[len(header) :]):
                 raise _run_together(where)
             is_cut = following is None and len(row) < len(header) and is_unfinished()
-            for item in _row(row, len(header), columns, is_cut):
+            for item in _row_entries(row, len(header), columns, is_cut):
                 if len(columns) > 2 and len(doubtful) < headers.MOST_ROWS_ABOVE and _is_bare_title(item):
                     doubtful.append((where, item))
                 else:
@@ -108,7 +114,7 @@ def _run_together(where: str) -> Unreadable:
     return Unreadable(f"a second table's header runs on from a record in {where}. Put a line break before it")
 
 
-def _row(row: Row, width: int, columns: dict[str, int], is_cut: bool) -> Iterator[Record | Flaw]:
+def _row_entries(row: Row, width: int, columns: dict[str, int], is_cut: bool) -> Iterator[Record | Flaw]:
     if any(map(str.strip, row[width:])):
         yield _TOO_WIDE
         return
@@ -132,3 +138,59 @@ def _row(row: Row, width: int, columns: dict[str, int], is_cut: bool) -> Iterato
     ):
         yield Flaw(f"{pmids[0][:40]!r} is not a PMID, so the record has none", lost=False)
     yield record
+
+
+def read_workbook(data: BinaryIO) -> Iterator[Entry]:
+    """Every sheet that has a known header."""
+    try:
+        _check_archive(data)
+        yield from _sheets(data)
+    except Unreadable:
+        raise
+    except Exception as error:  # openpyxl reports a damaged workbook with errors of any class.
+        raise Unreadable("the workbook is damaged or cut short. Save it again, as .xlsx or CSV") from error
+
+
+def _check_archive(data: BinaryIO) -> None:
+    parts = zipfile.ZipFile(data).infolist()
+    if not any(part.filename.startswith("xl/") for part in parts):
+        raise Unreadable(
+            "it is a ZIP archive or a document, not an Excel workbook. Unpack it, or paste its text"
+        )
+    if sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES:
+        raise Unreadable(
+            f"it unpacks to more than the limit of {MOST_UNPACKED_BYTES:,} bytes. Save it as CSV"
+        )
+
+
+def _sheets(data: BinaryIO) -> Iterator[Entry]:
+    import openpyxl
+
+    with warnings.catch_warnings():
+        # Its warnings are about styles.
+        warnings.simplefilter("ignore")
+        book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
+    refusals = {}
+    for sheet in book.worksheets:
+        # Many programs write a wrong size into a sheet.
+        sheet.reset_dimensions()
+        try:
+            yield from read_rows(_sheet_rows(sheet), f"sheet {sheet.title}, row")
+        except Unreadable as refusal:
+            refusals[sheet.title] = refusal
+    if refusals and len(refusals) == len(book.worksheets):
+        raise next(iter(refusals.values()))
+    for title in refusals:
+        yield f"sheet {title}", Flaw("it has no title, abstract or PMID column, and was not read", lost=False)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
+    for number, row in enumerate(sheet.iter_rows(values_only=True)):
+        if number > _EXCELS_LAST_ROW:
+            raise ValueError("No workbook has so many rows.")
+        yield [_cell_text(cell) for cell in row[:_MOST_COLUMNS]]
+
+
+def _cell_text(cell: Any) -> str:
+    # Excel stores a carriage return in a cell as _x000D_.
+    return "" if cell is None else str(cell).replace("_x000D_", "")

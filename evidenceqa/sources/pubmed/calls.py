@@ -15,15 +15,17 @@ from evidenceqa.records import Record
 from evidenceqa.sources.pubmed.replies import BadReply, Hits, read_hits, read_records
 from evidenceqa.writing import write_whole
 
+if TYPE_CHECKING:
+    from evidenceqa.sources.pubmed.connection import Connection
+
+Reply = TypeVar("Reply")
+
+_BATCH = 200
 _FORMAT = 1
 _PREFIX = "reply-"
 # Any paper may be retracted tomorrow, so nothing is kept for long.
 LIFETIME = timedelta(hours=24)
 _log = logging.getLogger(__name__)
-if TYPE_CHECKING:
-    from evidenceqa.sources.pubmed.connection import Connection
-Reply = TypeVar("Reply")
-_BATCH = 200
 
 
 class Cache:
@@ -55,14 +57,6 @@ class Cache:
                     old.unlink(missing_ok=True)
         except (OSError, EvidenceError) as error:
             _log.info("PubMed's reply was not cached: %s", error)
-
-
-def now() -> datetime:
-    return datetime.now().astimezone()
-
-
-def _name(request: object) -> str:
-    return f"{_PREFIX}{hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()[:32]}.json"
 
 
 class Requests:
@@ -117,3 +111,11 @@ class Requests:
         if is_whole(reply):
             self._cache.put(request, body)
         return reply
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+def _name(request: object) -> str:
+    return f"{_PREFIX}{hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()[:32]}.json"

@@ -14,9 +14,8 @@ from evidenceqa.sources.files.report import Note, Records
 from evidenceqa.sources.files.values import pmid_in
 from evidenceqa.sources.pubmed import updating
 from evidenceqa.sources.pubmed.calls import Cache, Requests
-from evidenceqa.sources.pubmed.query import Step, build_steps, own_step
+from evidenceqa.sources.pubmed.query import Step, WideningSearch, build_steps, own_step
 from evidenceqa.sources.pubmed.replies import Attempt, PubMedError, SearchResult
-from evidenceqa.sources.pubmed.widening import WideningSearch
 
 Years = tuple[int | None, int | None]
 

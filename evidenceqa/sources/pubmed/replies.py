@@ -1,4 +1,4 @@
-"""Reading the E-utilities' replies, in which a failure may come with HTTP 200; and what a search found."""
+"""What a search found, and reading the E-utilities' replies, in which a failure may come with HTTP 200."""
 
 import datetime
 import io
@@ -12,11 +12,10 @@ from lxml import etree
 from evidenceqa.errors import EvidenceError
 from evidenceqa.records import Record
 from evidenceqa.sources.files.entries import Flaw, Unreadable
-from evidenceqa.sources.files.pubmed_xml import read_pubmed_xml
 from evidenceqa.sources.files.report import FileRead, Records, Report
 from evidenceqa.sources.files.retractions import mark_retracted
 from evidenceqa.sources.files.values import pmid_in
-from evidenceqa.sources.files.xml_records import safe_parser
+from evidenceqa.sources.files.xml_formats import read_pubmed_xml, safe_parser
 
 _ERROR = re.compile(r'<ERROR>([^<]{0,2000})|"error"\s{0,9}:\s{0,9}"((?:[^"\\]|\\.){0,2000})', re.I)
 NOT_FOUND = ("PhraseNotFound", "QuotedPhraseNotFound")
@@ -32,6 +31,60 @@ DISCLAIMER_URL = "https://www.ncbi.nlm.nih.gov/About/disclaimer.html"
 
 class PubMedError(EvidenceError):
     """PubMed could not be asked, or did not answer. It never means that there is no evidence."""
+
+
+class Attempt(NamedTuple):
+    """A query that was sent, and how many records PubMed has for it."""
+
+    query: str
+    found: int
+
+
+class SearchResult(Records):
+    """The ``Records`` that a search fetched, best first.
+
+    Attributes
+    ----------
+    records : tuple of Record
+    query, translation : str
+        The widest query that was needed, and how PubMed understood it.
+    found : int
+        How many records it matches.
+    attempts : tuple of (str, int)
+        Each ``query`` that was sent, and how many it ``found``.
+    date : datetime.date
+        When PubMed answered.
+    warnings : tuple of str
+    """
+
+    def __init__(
+        self,
+        records: Iterable[Record],
+        *,
+        attempts: tuple[Attempt, ...],
+        translation: str,
+        date: datetime.date,
+        warnings: tuple[str, ...],
+    ) -> None:
+        self.records = tuple(mark_retracted(records))
+        super().__init__(
+            self.records, Report((FileRead("PubMed", "search", len(self.records)),), checked=date)
+        )
+        self.attempts = attempts
+        self.query = attempts[-1].query
+        self.found = max(attempts[-1].found, len(self.records))
+        self.translation = translation
+        self.date = date
+        self.warnings = warnings
+
+    @property
+    def summary(self) -> str:
+        """The counts and the date, in one line."""
+        return f"{len(self):,} of {self.found:,} read from PubMed on {self.date}."
+
+    def __repr__(self) -> str:
+        lines = [f"Query: {self.query}", f"As PubMed read it: {self.translation}", *self.warnings]
+        return "\n  ".join([self.summary, *lines, f"{CREDIT}. Disclaimer: {DISCLAIMER_URL}"])
 
 
 class BadReply(Exception):
@@ -104,57 +157,3 @@ def _refusal(body: str) -> BadReply:
     if re.search("<(?:!doctype )?html", body[:2000], re.I):
         return BadReply("a web page came in place of its reply, as when a network asks you to sign in")
     return BadReply("its reply is cut short or damaged")
-
-
-class Attempt(NamedTuple):
-    """A query that was sent, and how many records PubMed has for it."""
-
-    query: str
-    found: int
-
-
-class SearchResult(Records):
-    """The ``Records`` that a search fetched, best first.
-
-    Attributes
-    ----------
-    records : tuple of Record
-    query, translation : str
-        The widest query that was needed, and how PubMed understood it.
-    found : int
-        How many records it matches.
-    attempts : tuple of (str, int)
-        Each ``query`` that was sent, and how many it ``found``.
-    date : datetime.date
-        When PubMed answered.
-    warnings : tuple of str
-    """
-
-    def __init__(
-        self,
-        records: Iterable[Record],
-        *,
-        attempts: tuple[Attempt, ...],
-        translation: str,
-        date: datetime.date,
-        warnings: tuple[str, ...],
-    ) -> None:
-        self.records = tuple(mark_retracted(records))
-        super().__init__(
-            self.records, Report((FileRead("PubMed", "search", len(self.records)),), checked=date)
-        )
-        self.attempts = attempts
-        self.query = attempts[-1].query
-        self.found = max(attempts[-1].found, len(self.records))
-        self.translation = translation
-        self.date = date
-        self.warnings = warnings
-
-    @property
-    def summary(self) -> str:
-        """The counts and the date, in one line."""
-        return f"{len(self):,} of {self.found:,} read from PubMed on {self.date}."
-
-    def __repr__(self) -> str:
-        lines = [f"Query: {self.query}", f"As PubMed read it: {self.translation}", *self.warnings]
-        return "\n  ".join([self.summary, *lines, f"{CREDIT}. Disclaimer: {DISCLAIMER_URL}"])

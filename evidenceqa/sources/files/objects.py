@@ -1,12 +1,13 @@
-"""JSON Lines, with an object on each line, and JSON that is a list of such objects or a service's reply."""
+"""Records as objects with named values: in JSON Lines, a JSON list, a service's reply or a data frame."""
 
 import json
 import re
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any, TextIO
+from typing import Any, Protocol, TextIO, runtime_checkable
 
 from evidenceqa.records import Record
+from evidenceqa.sources.files import headers
 from evidenceqa.sources.files.entries import Entry, Flaw, Unreadable, lines, whole
 from evidenceqa.sources.files.fields import LAYOUTS, NAMED, FieldValues, make_record, tags_of
 from evidenceqa.sources.files.values import link_field, plain_name
@@ -26,6 +27,7 @@ _NAME_PARTS = (
 )
 _WHOLE_NAMES = ("fullname", "collectivename", "literal", "family", "lastname", "name")
 _DEEPEST = 6
+_DECODER = json.JSONDecoder()
 _NEXT = re.compile(r"\S")
 
 
@@ -47,12 +49,12 @@ def read_json_list(text: TextIO) -> Iterator[Entry]:
         yield f"record {number}", record_of(item)
 
 
-def _load(text: str, decoder: json.JSONDecoder = json.JSONDecoder()) -> Iterator[Any]:  # noqa: B008
+def _load(text: str) -> Iterator[Any]:
     """Each value in a text. The pages of a search may have been saved one after another."""
     end = 0
     try:
         while start := _NEXT.search(text, end):
-            value, end = decoder.raw_decode(text, start.start())
+            value, end = _DECODER.raw_decode(text, start.start())
             yield value
     except RecursionError:
         yield Flaw("its JSON is nested too deeply")
@@ -142,3 +144,30 @@ def _add_links(found: FieldValues, links: Any) -> None:
         if isinstance(link, dict) and (field := link_field(str(link.get("type")))):
             cited = link.get("id") if link.get("source") == "MED" else link.get("reference")
             found.setdefault(NAMED[field][0], []).append(str(cited or "no citation given"))
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """What tells a data frame, with no need to import pandas."""
+
+    def itertuples(self) -> Any: ...
+
+
+def read_frame(frame: Any) -> Iterator[Entry]:
+    """A named index counts as a column, and a cell may hold a list or an object, as in JSON."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    header = list(map(str, frame.columns))
+    if not headers.score(header):
+        raise headers.unknown_columns(header)
+    names = list(map(headers.column_name, header))
+    cells = frame.astype(object).where(frame.notna().to_numpy(), None)
+    for number, row in enumerate(cells.itertuples(index=False, name=None), 1):
+        # In reverse, so that the first of two columns with one name wins, as in a table.
+        item = {
+            name: cell.tolist() if hasattr(cell, "tolist") else cell
+            for name, cell in zip(reversed(names), reversed(row), strict=True)
+            if cell is not None
+        }
+        if item:
+            yield f"row {number}", record_of(item)
