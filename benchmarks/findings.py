@@ -9,7 +9,7 @@ import argparse
 
 import evidenceqa as eq
 from evidenceqa.datasets.findings import fetch_details, fetch_findings
-from evidenceqa.evaluation.findings import count_details, score_findings
+from evidenceqa.evaluation.readers import count_details, score_findings
 from evidenceqa.reading.analysis import reading_of
 from evidenceqa.text.numbers import count_at
 

@@ -10,7 +10,7 @@ import argparse
 from collections import Counter
 
 import evidenceqa as eq
-from evidenceqa.datasets.evidence_inference import fetch_prompts
+from evidenceqa.datasets.expert_labels import fetch_prompts
 from evidenceqa.datasets.studies import fetch_studies
 
 SHARED_OPENING = 25  # characters of a passage that place it in a sentence

@@ -2,7 +2,7 @@
 
 import time
 
-from evidenceqa.datasets.hedging import fetch_marked_texts
+from evidenceqa.datasets.expert_labels import fetch_marked_texts
 from evidenceqa.terms import find_terms, lookup
 
 KINDS = {"Disease": ("disease",), "Chemical": ("drug", "chemical")}

@@ -60,8 +60,8 @@ TASKS = {
     "Hedging": {
         "": "is_hedged learn_keywords load_keywords",
         "reading.hedges": "KeywordList Keyword",
-        "evaluation.hedging": "compare_findings hedging_by hedges_kept load_results HedgingResults",
-        "evaluation.hedging.prevalence": "SharesDisplay",
+        "evaluation.hedging": "compare_findings hedging_by hedges_kept load_results HedgingResults "
+        "SharesDisplay",
     },
     "Widgets": {
         "widgets.workbench": "Workbench",

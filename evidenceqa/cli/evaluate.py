@@ -10,6 +10,7 @@ from evidenceqa.errors import EvidenceError
 
 if TYPE_CHECKING:
     from evidenceqa.evaluation.displays import CurveDisplay
+    from evidenceqa.evaluation.measures import Unit
     from evidenceqa.evaluation.tables import Table
 
 _TOPICS = "sample, train, test, or a file of topics."
@@ -54,7 +55,7 @@ def systems(
     names: tuple[str, ...],
     topics: str,
     ratios: tuple[float, ...],
-    unit: str,
+    unit: "Unit",
     rouge: str,
     against: str | None,
     out: Path | None,
@@ -63,9 +64,7 @@ def systems(
     from evidenceqa import evaluation
 
     names = names or _USUAL_SYSTEMS
-    result = evaluation.evaluate(
-        names, topics, ratios, unit="words" if unit == "words" else "sentences", rouge=rouge
-    )
+    result = evaluation.evaluate(names, topics, ratios, unit=unit, rouge=rouge)
     parts: dict[str, Table | CurveDisplay] = {
         "means": result.table(),
         "rouge-extract": result.rouge_table("extract"),
@@ -114,7 +113,7 @@ def export(topics: str, out: Path) -> None:
 @click.option("--topics", default="test", show_default=True, help=_TOPICS)
 def agreement(topics: str) -> None:
     """Measure automatic matching against the extracts that came with the topics."""
-    from evidenceqa.evaluation.agreement import matching_agreement
+    from evidenceqa.evaluation.matching import matching_agreement
     from evidenceqa.evaluation.running import find_topics
 
     click.echo(matching_agreement(find_topics(topics)))

@@ -13,7 +13,7 @@ from evidenceqa.errors import EvidenceError, reword
 # Each command, in the order of the help, with the module that defines it.
 _COMMANDS = {
     "ask": "ask",
-    "update": "update",
+    "update": "ask",
     "lab": "lab",
     "app": "lab",
     "library": "library",

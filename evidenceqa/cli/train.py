@@ -4,17 +4,20 @@ from pathlib import Path
 
 import click
 
-# In order: a later model may use an earlier one. Each has the module whose ``train`` writes it.
+# In order: a later model may use an earlier one. Each has the function that writes it.
 MODELS = {
-    "terms": "training.terms",
-    "retrieval": "training.retrieval",
-    "paper": "papers.niu.training",
-    "combinations": "papers.niu.combinations",
-    "keywords": "papers.szarvas.learning",
-    **{
-        name: f"training.{name}"
-        for name in ("parts", "reader", "hedges", "details", "outcomes", "ranker", "bearing")
-    },
+    "terms": "training.terms:train",
+    "retrieval": "training.retrieval:train",
+    "paper": "papers.niu.training:train",
+    "combinations": "papers.niu.training:train_combinations",
+    "keywords": "papers.szarvas.learning:train",
+    "parts": "training.wordmodel:train_parts",
+    "reader": "training.reader:train",
+    "hedges": "training.hedges:train",
+    "details": "training.details:train",
+    "outcomes": "training.wordmodel:train_outcomes",
+    "ranker": "training.ranker:train",
+    "bearing": "training.bearing:train",
 }
 _DEFAULT_FOLDER = Path("trained-models")
 
@@ -40,7 +43,7 @@ def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path |
     """
     import logging
     import tempfile
-    from importlib import import_module
+    from pkgutil import resolve_name
 
     from evidenceqa import locations
     from evidenceqa.errors import EvidenceError
@@ -50,7 +53,7 @@ def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path |
     logging.basicConfig(format="%(message)s")
     logging.getLogger("evidenceqa").setLevel(logging.INFO)
     folder = locations.MODELS if install else out or _DEFAULT_FOLDER
-    for name, module in MODELS.items():
+    for name, trainer in MODELS.items():
         if names and name not in names:
             continue
         click.echo(f"Training {name}")
@@ -59,7 +62,7 @@ def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path |
             folder.mkdir(parents=True, exist_ok=True)
             # A run that fails or is stopped leaves the old model whole.
             with tempfile.TemporaryDirectory(dir=folder, prefix=".training-") as draft:
-                import_module(f"evidenceqa.{module}").train(Path(draft), **options)
+                resolve_name(f"evidenceqa.{trainer}")(Path(draft), **options)
                 for file in [path for path in Path(draft).rglob("*") if path.is_file()]:
                     target = folder / file.relative_to(draft)
                     target.parent.mkdir(exist_ok=True)

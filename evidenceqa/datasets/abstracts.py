@@ -92,14 +92,28 @@ def held_out_pmids() -> frozenset[str]:
     return frozenset(excluded) | {line["pmid"] for line in _label_lines() if line["split"] == "test"}
 
 
-def training_pmids() -> frozenset[str]:
-    """The labelled PMIDs that the shipped models have seen."""
-    return frozenset(line["pmid"] for line in _label_lines() if line["split"] == "train")
-
-
 def sentence_digest(text: str) -> str:
     """How a label file names a sentence without quoting it."""
     return hashlib.sha1(text.encode()).hexdigest()[:8]
+
+
+def pair_sentences(abstract: LabelledAbstract, record: Record) -> list[int | None]:
+    """For each labelled sentence, the index of the record's sentence that overlaps it most.
+
+    None stands for one that overlaps none, such as a copyright notice.
+    """
+    spans = split_sentences(record.abstract)
+
+    def moved(offset: int) -> int:
+        return offset if record.abstract == abstract.text else len(normalise(abstract.text[:offset]))
+
+    pairs: list[int | None] = []
+    for sentence in abstract.sentences:
+        start, end = moved(sentence.start), moved(sentence.end)
+        overlaps = [min(end, span.end) - max(start, span.start) for span in spans]
+        most = max(overlaps, default=0)
+        pairs.append(overlaps.index(most) if most > 1 else None)
+    return pairs
 
 
 @cache
@@ -107,7 +121,6 @@ def _label_lines() -> list[dict[str, Any]]:
     return read_label_lines("abstracts")
 
 
-@cache
 def _split(names: str) -> tuple[str, ...]:
     return tuple(filter(None, names.split("; ")))
 
@@ -134,22 +147,3 @@ def _joined(line: dict[str, Any]) -> LabelledAbstract:
             for index, (start, end, polarity, flags) in enumerate(line["sentences"])
         ),
     )
-
-
-def pair_sentences(abstract: LabelledAbstract, record: Record) -> list[int | None]:
-    """For each labelled sentence, the index of the record's sentence that overlaps it most.
-
-    None stands for one that overlaps none, such as a copyright notice.
-    """
-    spans = split_sentences(record.abstract)
-
-    def moved(offset: int) -> int:
-        return offset if record.abstract == abstract.text else len(normalise(abstract.text[:offset]))
-
-    pairs: list[int | None] = []
-    for sentence in abstract.sentences:
-        start, end = moved(sentence.start), moved(sentence.end)
-        overlaps = [min(end, span.end) - max(start, span.start) for span in spans]
-        most = max(overlaps, default=0)
-        pairs.append(overlaps.index(most) if most > 1 else None)
-    return pairs

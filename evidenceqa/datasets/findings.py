@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 
 from lxml import etree
 
-from evidenceqa.datasets.mirror import checksums, fetch_file, fetch_rows, read_label_lines
-from evidenceqa.datasets.studies import RECENT_PUBMED, fetch_pubmed
+from evidenceqa.datasets.mirror import RECENT_PUBMED, checksums, fetch_file, fetch_rows, read_label_lines
+from evidenceqa.datasets.studies import fetch_pubmed
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import DATA
 from evidenceqa.reader.details import DetailKind
@@ -46,6 +46,14 @@ class LabelledDetails(NamedTuple):
     record: Record
     details: list[tuple[DetailKind, Place]] | None
     figures: list[tuple[str, Place]]
+
+
+class LabelledQuestion(NamedTuple):
+    """``parts`` holds each marked span's letter, start and end."""
+
+    text: str
+    kind: str
+    parts: list[tuple[str, int, int]]
 
 
 def fetch_findings(split: Split, labels: str = "findings") -> list[LabelledFindings]:
@@ -91,21 +99,37 @@ def fetch_details(split: Split) -> list[LabelledDetails]:
         if (line := labels.get(study.id))
     ]
     written = (DATA / "labels" / "details-written.txt").read_text(encoding="utf-8").splitlines()
-    return real + [_unmarked(line) for line in written if split == "train"]
-
-
-def _unmarked(marked: str) -> LabelledDetails:
-    text, details, pieces = "\n", list[Any](), _MARKED.split(marked)
-    for before, kind, inside in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
-        details.append((kind, (len(text + before), len(text + before + inside))))
-        text += before + inside
-    return LabelledDetails(Record(abstract=text + pieces[-1]), details, [])
+    return real + [_written_details(line) for line in written if split == "train"]
 
 
 def fetch_reading_pool() -> dict[str, Record]:
     """The abstracts that a reader may learn from, by id, whether they are labelled, held out or neither."""
     records = {line["id"]: _record(line) for line in _pool_lines()}
     return {name: record for name, record in records.items() if _SHORTEST <= len(record.abstract) <= _LONGEST}
+
+
+def load_questions(split: Split) -> list[LabelledQuestion]:
+    """The questions of data/labels/questions-SPLIT.txt."""
+    lines = (DATA / "labels" / f"questions-{split}.txt").read_text(encoding="utf-8").splitlines()
+    questions = []
+    for kind, marked in (line.split("|", 1) for line in lines):
+        text, parts = _unmarked(marked, _MARKED_PART)
+        questions.append(LabelledQuestion(text, kind, parts))
+    return questions
+
+
+def _written_details(marked: str) -> LabelledDetails:
+    text, spans = _unmarked(f"\n{marked}", _MARKED)
+    return LabelledDetails(Record(abstract=text), [(kind, (start, end)) for kind, start, end in spans], [])
+
+
+def _unmarked(marked: str, mark: re.Pattern[str]) -> tuple[str, list[tuple[Any, int, int]]]:
+    """A line without its marks, and each marked span's label, start and end."""
+    text, spans, pieces = "", [], mark.split(marked)
+    for before, label, inside in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
+        spans.append((label, len(text + before), len(text + before + inside)))
+        text += before + inside
+    return text + pieces[-1], spans
 
 
 def _pool_lines() -> Iterator[LabelLine]:
@@ -175,24 +199,3 @@ def _cited_titles() -> dict[str, str]:
 @cache
 def _recent() -> dict[str, Record]:
     return {r.pmid: r for r in reversed(fetch_pubmed(RECENT_PUBMED)) if len(r.abstract) >= _SHORTEST}
-
-
-class LabelledQuestion(NamedTuple):
-    """``parts`` holds each marked span's letter, start and end."""
-
-    text: str
-    kind: str
-    parts: list[tuple[str, int, int]]
-
-
-def load_questions(split: Literal["train", "valid", "test"]) -> list[LabelledQuestion]:
-    lines = (DATA / "labels" / f"questions-{split}.txt").read_text(encoding="utf-8").splitlines()
-    return [_question(*line.split("|", 1)) for line in lines]
-
-
-def _question(kind: str, marked: str) -> LabelledQuestion:
-    text, parts, pieces = "", [], _MARKED_PART.split(marked)
-    for before, part, inside in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
-        parts.append((part, len(text + before), len(text + before + inside)))
-        text += before + inside
-    return LabelledQuestion(text + pieces[-1], kind, parts)

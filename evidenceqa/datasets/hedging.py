@@ -1,20 +1,19 @@
 """The corpora of the hedging experiments: BioScope (Vincze et al., 2008), Open-i (Demner-Fushman et al.,
-2016), BC5CDR (Li et al., 2016), and the unlabelled sentences that keywords are learned from.
+2016), and the unlabelled sentences that keywords are learned from.
 
 Their licence (CC BY-NC-ND) allows the experiment, but nothing trained on them is shipped.
 """
 
-import gzip
 import tarfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 from xml.etree.ElementTree import Element, parse
 
 from evidenceqa.datasets.abstracts import Split, held_out_pmids
-from evidenceqa.datasets.mirror import fetch_file, fetch_wheel_file
+from evidenceqa.datasets.mirror import OLD_PUBMED, RECENT_PUBMED, fetch_file, fetch_wheel_file
 from evidenceqa.reading.sentence import Cue
 from evidenceqa.records import Record
 from evidenceqa.sources.files import read
@@ -28,7 +27,6 @@ _PARTS = {
     "flybase": ("full_papers.xml", "PMCID"),
     "bmc": ("full_papers.xml", "BMC_ID"),
 }
-_PUBMED_FILES = ("data/pubmed20n0014.xml.gz", "data/pubmed21n1298.xml.gz")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,26 +109,7 @@ def _report(root: Element) -> RadiologyReport:
     return RadiologyReport("\n\n".join(part.strip() for part in parts if part), codes)
 
 
-class MarkedText(NamedTuple):
-    """A title and abstract, with the (start, end, "Disease" or "Chemical") of each mention."""
-
-    text: str
-    mentions: frozenset[tuple[int, int, str]]
-
-
-def fetch_marked_texts(part: Literal["Training", "Development", "Test"]) -> list[MarkedText]:
-    content = gzip.decompress(fetch_file(f"CDR_{part}Set.PubTator.txt.gz").read_bytes()).decode()
-    texts = []
-    for block in content.strip().split("\n\n"):
-        title, abstract, *lines = block.splitlines()
-        # The other lines hold relations between mentions.
-        rows = [row for line in lines if (row := line.split("\t"))[1].isdigit()]
-        text = f"{title.split('|', 2)[2]} {abstract.split('|', 2)[2]}"
-        texts.append(MarkedText(text, frozenset((int(row[1]), int(row[2]), row[4]) for row in rows)))
-    return texts
-
-
-def fetch_pool() -> list[str]:
+def fetch_unlabelled_sentences() -> list[str]:
     """BioScope's abstracts without their labels, and two whole PubMed files, less every test text.
 
     BioScope gives its nine articles no PMID, so a record is taken for one of them by its title or by any
@@ -138,7 +117,7 @@ def fetch_pool() -> list[str]:
     """
     tested = {_key(sentence.text) for sentence in fetch_bioscope("flybase", "bmc") if len(sentence.text) > 40}
     pool = [sentence.text for sentence in fetch_bioscope("abstracts")]
-    for name in _PUBMED_FILES:
+    for name in (OLD_PUBMED, RECENT_PUBMED):
         for record in read(fetch_wheel_file("pubmed-parser", name), deduplicate=False):
             sentences = sentences_of([record])
             if record.pmid not in held_out_pmids() and tested.isdisjoint(

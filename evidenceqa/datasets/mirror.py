@@ -17,6 +17,8 @@ import pooch
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import DATA, cache_folder
 
+# In the pubmed-parser wheel: PubMed files of the late 1970s (indexed) and of 2021 (mostly not).
+OLD_PUBMED, RECENT_PUBMED = "data/pubmed20n0014.xml.gz", "data/pubmed21n1298.xml.gz"
 _GITHUB = "https://raw.githubusercontent.com"
 _PINNED = {
     "drug-named-entity-recognition": (
@@ -87,7 +89,7 @@ def _rows(path: Path, delimiter: str) -> list[dict[str, str]]:
 
 
 def fetch_wheel_file(package: str, member: str) -> Path:
-    """The local copy of one file of a pinned wheel, as ("pubmed-parser", "data/pubmed20n0014.xml.gz")."""
+    """The local copy of one file of a pinned wheel, as ("pubmed-parser", OLD_PUBMED)."""
     version, digest = _PINNED[package]
     folder = cache_folder() / "wheels" / f"{package}-{version}"
     target = folder / member

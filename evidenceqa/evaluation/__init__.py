@@ -1,8 +1,7 @@
 """Measuring summarisers against experts' summaries, and readers. docs/evaluation.md is the manual."""
 
 from evidenceqa.datasets.inquiries import fetch_topics
-from evidenceqa.evaluation.agreement import matching_agreement
-from evidenceqa.evaluation.matching import correct_match, match_summary
+from evidenceqa.evaluation.matching import correct_match, match_summary, matching_agreement
 from evidenceqa.evaluation.readers import score_reader
 from evidenceqa.evaluation.result import Result
 from evidenceqa.evaluation.running import evaluate

@@ -82,7 +82,7 @@ def cross_combine(
     topics: Sequence[Topic], columns: Mapping[str, Columns], features: Sequence[str], folds: int
 ) -> dict[str, np.ndarray]:
     """Each topic's scores from an SVM over these features that was fitted on the other folds."""
-    from evidenceqa.papers.niu.combinations import fit_combination
+    from evidenceqa.papers.niu.training import fit_combination
 
     scores: dict[str, np.ndarray] = {}
     for taught, held in _rounds(topics, folds):

@@ -1,4 +1,4 @@
-"""Turning an expert's summary into an extract (Niu, Zhu and Hirst, section 5.1)."""
+"""Turning an expert's summary into an extract (Niu, Zhu and Hirst, section 5.1), and how well that goes."""
 
 import math
 import re
@@ -6,7 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
+
+from evidenceqa import __version__
 from evidenceqa.errors import EvidenceError
+from evidenceqa.evaluation.rouge import overlap_score
+from evidenceqa.evaluation.tables import Table, labels_note, topics_signature
 from evidenceqa.locations import word_list
 from evidenceqa.selection.pool import content_stems
 from evidenceqa.terms import Term, american, find_terms
@@ -103,6 +109,41 @@ def correct_match(topic: Topic, index: int, ids: Iterable[str]) -> Topic:
         )
     passages[index] = replace(passages[index], matches=tuple(dict.fromkeys(ids)), checked=True)
     return _with_matches(topic, passages)
+
+
+def matching_agreement(topics: Sequence[Topic]) -> Table:
+    """Measure ``match_summary`` against the extracts that came with the topics.
+
+    Parameters
+    ----------
+    topics : sequence of Topic
+
+    Returns
+    -------
+    Table
+        Precision, recall, F and Cohen's kappa, over all the topics' sentences.
+    """
+    from sklearn.metrics import cohen_kappa_score
+
+    given = np.array([sentence.in_extract for topic in topics for sentence in topic.sentences])
+    found = np.array([sentence.in_extract for topic in topics for sentence in match_summary(topic).sentences])
+    score = overlap_score(int((given & found).sum()), int(found.sum()), int(given.sum()))
+    row = {
+        "sentences": len(given),
+        "in the given extracts": given.sum(),
+        "matched": found.sum(),
+        "precision": score.precision,
+        "recall": score.recall,
+        "F": score.f,
+        "kappa": cohen_kappa_score(given, found),
+    }
+    signature = f"{topics_signature(topics)}|version:{__version__}"
+    return Table(
+        pd.DataFrame([row]),
+        "Automatic matching against the given extracts",
+        (labels_note(topics),),
+        signature,
+    )
 
 
 def cited_sentences(topic: Topic, passage: Passage) -> list[TopicSentence]:

@@ -100,19 +100,21 @@ def roc_curve(wanted: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nd
     return false, true
 
 
-def run_system(system: System, judges: Iterable[TopicReferences], ratios: Sequence[float], unit: Unit) -> Run:
+def run_system(
+    system: System, references: Iterable[TopicReferences], ratios: Sequence[float], unit: Unit
+) -> Run:
     """Summarise and measure every topic at every ratio."""
     choices, rows, curves = {}, [], {}
-    for judge in judges:
-        name, output, area = judge.topic.id, None, np.nan
+    for own in references:
+        name, output, area = own.topic.id, None, np.nan
         for ratio in ratios:
             if output is None or system.by_ratio:
-                output, area = system.output(judge.topic, ratio), np.nan
-                if isinstance(output, np.ndarray) and 0 < judge.extract.sum() < len(output):
-                    false, true = roc_curve(judge.extract, output)
+                output, area = system.output(own.topic, ratio), np.nan
+                if isinstance(output, np.ndarray) and 0 < own.extract.sum() < len(output):
+                    false, true = roc_curve(own.extract, output)
                     curves[name] = np.interp(FALSE_POSITIVE_RATES, false, true)
                     area = np.diff(false) @ (true[1:] + true[:-1]) / 2
-            choices[name, ratio] = choice = judge.choose(output, ratio, unit)
-            rows.append({"topic": name, "ratio": ratio, "ROC area": area} | judge.measure(choice))
+            choices[name, ratio] = choice = own.choose(output, ratio, unit)
+            rows.append({"topic": name, "ratio": ratio, "ROC area": area} | own.measure(choice))
     scores = pd.DataFrame(rows, columns=["topic", "ratio", *MEASURES, *WEIGHTS.values()])
     return Run(choices, scores, curves, tuple(sorted(system.notes)))

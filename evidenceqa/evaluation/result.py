@@ -1,6 +1,5 @@
 """What ``evaluate`` found, as tables and figures."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +13,16 @@ from evidenceqa.evaluation.displays import Curve, CurveDisplay
 from evidenceqa.evaluation.held_out import FOLDS
 from evidenceqa.evaluation.measures import FALSE_POSITIVE_RATES, MEASURES, REFERENCES, WEIGHTS, Run, Unit
 from evidenceqa.evaluation.rouge import VARIANTS
-from evidenceqa.evaluation.tables import RESAMPLES, SEED, Table, holm, paired_p, weighted_means
+from evidenceqa.evaluation.tables import (
+    RESAMPLES,
+    SEED,
+    Table,
+    holm,
+    labels_note,
+    paired_p,
+    topics_signature,
+    weighted_means,
+)
 from evidenceqa.selection.scoring import model_digest
 from evidenceqa.topics import Topic
 
@@ -329,25 +337,6 @@ class Result:
 
     def _table(self, frame: pd.DataFrame, caption: str) -> Table:
         return Table(frame.reset_index(drop=True), caption, self.notes, self.signature)
-
-
-def topics_signature(topics: Sequence[Topic]) -> str:
-    """The topics' split and number, with a digest of their texts and labels."""
-    content = [
-        (
-            topic.question,
-            topic.summary,
-            [(s.text, s.in_extract, s.polarity, s.hedged) for s in topic.sentences],
-        )
-        for topic in topics
-    ]
-    splits = "+".join(dict.fromkeys(topic.split or "own" for topic in topics))
-    return f"topics:{splits}/{len(topics)}/{hashlib.sha256(ascii(content).encode()).hexdigest()[:8]}"
-
-
-def labels_note(topics: Iterable[Topic]) -> str:
-    """Who made the topics' labels."""
-    return f"Labels: {'; '.join(dict.fromkeys(topic.labelling or 'as supplied' for topic in topics))}."
 
 
 def _check(value: object, known: Iterable[object], kind: str) -> None:

@@ -68,8 +68,8 @@ def evaluate(
         raise EvidenceError(f'ROUGE comes from "fast" or "rouge-score", not from {rouge!r}.')
     cuts, chosen = _ratios(ratios), find_topics(topics)
     made = {name: make_system(name, system, chosen) for name, system in _named(systems).items()}
-    judges = [TopicReferences(topic, rouge) for topic in chosen]
-    runs = {name: run_system(system, judges, cuts, unit) for name, system in made.items()}
+    references = [TopicReferences(topic, rouge) for topic in chosen]
+    runs = {name: run_system(system, references, cuts, unit) for name, system in made.items()}
     return Result(runs, chosen, cuts, unit, rouge)
 
 

@@ -1,6 +1,8 @@
 """Tables of results that carry their notes and signature, with intervals and paired tests by resampling."""
 
+import hashlib
 import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Integral, Real
@@ -12,6 +14,7 @@ import pandas as pd
 from evidenceqa.display.look import fill, styled
 from evidenceqa.display.spreadsheet import inert
 from evidenceqa.errors import EvidenceError
+from evidenceqa.topics import Topic
 from evidenceqa.writing import write_whole
 
 RESAMPLES = 5000
@@ -22,49 +25,6 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "–": "--", "λ": r"$\lambda$", "[": "{[}", "]": "{]}"}
 )
-
-
-def weighted_means(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each column of a topics-by-measures array: its mean, and the bounds of a 95% percentile bootstrap.
-
-    A missing value (NaN) has no weight. Fewer than two topics give no interval.
-    """
-    weights = np.where(np.isnan(values), 0, weights)
-    sums, draws = np.nan_to_num(values) * weights, _draws(len(values))
-    result = np.full((3, values.shape[1]), np.nan)
-    with np.errstate(invalid="ignore"):
-        result[0] = sums.sum(axis=0) / weights.sum(axis=0)
-        means = (draws @ sums) / (draws @ weights)
-    enough = (weights > 0).sum(axis=0) > 1
-    if enough.any():
-        result[1:, enough] = np.nanpercentile(means[:, enough], [2.5, 97.5], axis=0)
-    return result
-
-
-def paired_p(differences: np.ndarray) -> float:
-    """The two-sided p of a randomisation test: how often swapping the systems within topics does as well."""
-    signs = np.random.default_rng(SEED).choice([-1, 1], (RESAMPLES, len(differences)))
-    as_far = np.abs(signs @ differences) >= abs(differences.sum()) - 1e-12
-    return float((as_far.sum() + 1) / (RESAMPLES + 1))
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """P-values adjusted for their number, by Holm's steps.
-
-    >>> holm(np.array([0.04, 0.01, 0.03])).round(2).tolist()
-    [0.06, 0.03, 0.06]
-    """
-    order = np.argsort(p_values)
-    steps = p_values[order] * (np.isfinite(p_values).sum() - np.arange(len(order)))
-    return np.minimum(np.maximum.accumulate(steps), 1)[np.argsort(order)]
-
-
-@lru_cache(maxsize=8)
-def _draws(topics: int) -> np.ndarray:
-    """How often each resample draws each topic. Every system meets the same draws."""
-    return (
-        np.random.default_rng(SEED).multinomial(topics, np.full(topics, 1 / topics), RESAMPLES).astype(float)
-    )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -178,6 +138,68 @@ class Table:
 
     def _repr_html_(self) -> str:
         return styled(self.html())
+
+
+def topics_signature(topics: Sequence[Topic]) -> str:
+    """The topics' split and number, with a digest of their texts and labels."""
+    content = [
+        (
+            topic.question,
+            topic.summary,
+            [(s.text, s.in_extract, s.polarity, s.hedged) for s in topic.sentences],
+        )
+        for topic in topics
+    ]
+    splits = "+".join(dict.fromkeys(topic.split or "own" for topic in topics))
+    return f"topics:{splits}/{len(topics)}/{hashlib.sha256(ascii(content).encode()).hexdigest()[:8]}"
+
+
+def labels_note(topics: Iterable[Topic]) -> str:
+    """Who made the topics' labels."""
+    return f"Labels: {'; '.join(dict.fromkeys(topic.labelling or 'as supplied' for topic in topics))}."
+
+
+def weighted_means(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each column of a topics-by-measures array: its mean, and the bounds of a 95% percentile bootstrap.
+
+    A missing value (NaN) has no weight. Fewer than two topics give no interval.
+    """
+    weights = np.where(np.isnan(values), 0, weights)
+    sums, draws = np.nan_to_num(values) * weights, _draws(len(values))
+    result = np.full((3, values.shape[1]), np.nan)
+    with np.errstate(invalid="ignore"):
+        result[0] = sums.sum(axis=0) / weights.sum(axis=0)
+        means = (draws @ sums) / (draws @ weights)
+    enough = (weights > 0).sum(axis=0) > 1
+    if enough.any():
+        result[1:, enough] = np.nanpercentile(means[:, enough], [2.5, 97.5], axis=0)
+    return result
+
+
+def paired_p(differences: np.ndarray) -> float:
+    """The two-sided p of a randomisation test: how often swapping the systems within topics does as well."""
+    signs = np.random.default_rng(SEED).choice([-1, 1], (RESAMPLES, len(differences)))
+    as_far = np.abs(signs @ differences) >= abs(differences.sum()) - 1e-12
+    return float((as_far.sum() + 1) / (RESAMPLES + 1))
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """P-values adjusted for their number, by Holm's steps.
+
+    >>> holm(np.array([0.04, 0.01, 0.03])).round(2).tolist()
+    [0.06, 0.03, 0.06]
+    """
+    order = np.argsort(p_values)
+    steps = p_values[order] * (np.isfinite(p_values).sum() - np.arange(len(order)))
+    return np.minimum(np.maximum.accumulate(steps), 1)[np.argsort(order)]
+
+
+@lru_cache(maxsize=8)
+def _draws(topics: int) -> np.ndarray:
+    """How often each resample draws each topic. Every system meets the same draws."""
+    return (
+        np.random.default_rng(SEED).multinomial(topics, np.full(topics, 1 / topics), RESAMPLES).astype(float)
+    )
 
 
 def _cell(name: str, value: object, *bounds: float) -> str:

@@ -69,7 +69,7 @@ def _reach(text: str, start: int, named: Sequence[Term]) -> int:
     return end
 
 
-class Mark(NamedTuple):
+class PartSpan(NamedTuple):
     """``text[start:end]`` is a span of the part with this name, and ``sure`` its mean probability."""
 
     part: str
@@ -81,14 +81,18 @@ class Mark(NamedTuple):
         return self.start <= term.start and term.end <= self.end
 
 
-def fit_marks(text: str, marks: list[Mark], named: Sequence[Term], kinds: dict[str, float]) -> list[Mark]:
+def fit_marks(
+    text: str, marks: list[PartSpan], named: Sequence[Term], kinds: dict[str, float]
+) -> list[PartSpan]:
     """``named`` are the terms that are not ruled out, and ``kinds`` the probabilities of the head's kinds."""
     marks = [mark for mark in marks if name_key(text[mark.start : mark.end]) not in word_list("vague-parts")]
     marks = [piece for mark in marks for piece in _less_disease(text, mark, named, kinds)]
     # Where it is surer that no treatment is named than that this is one, this is one that was tried.
     marks = [mark for mark in marks if mark.part not in _GIVEN or mark.sure >= kinds["what"]]
     drugs = [term for term in named if term.kind == "drug"]
-    sentences = [Mark("", span.start, span.end) for span in split_sentences(text)] or [Mark("", 0, len(text))]
+    sentences = [PartSpan("", span.start, span.end) for span in split_sentences(text)] or [
+        PartSpan("", 0, len(text))
+    ]
     for part in _GIVEN:
         marks = _in_one_sentence(text, marks, part, sentences)
     marks = _less_history(marks, sentences)
@@ -101,7 +105,9 @@ def fit_marks(text: str, marks: list[Mark], named: Sequence[Term], kinds: dict[s
     return sorted((_with_dose(text, mark, marks) for mark in marks), key=lambda mark: mark.start)
 
 
-def _less_disease(text: str, mark: Mark, named: Sequence[Term], kinds: dict[str, float]) -> list[Mark]:
+def _less_disease(
+    text: str, mark: PartSpan, named: Sequence[Term], kinds: dict[str, float]
+) -> list[PartSpan]:
     """A disease is no treatment, and no end of a drug's name. It may be an exposure, as smoking is."""
     held = [term for term in named if mark.holds(term)]
     if mark.part not in _GIVEN or not held or held[-1].end != mark.end or held[-1].kind != "disease":
@@ -114,18 +120,20 @@ def _less_disease(text: str, mark: Mark, named: Sequence[Term], kinds: dict[str,
     return [mark]
 
 
-def _in_one_sentence(text: str, marks: list[Mark], part: str, sentences: list[Mark]) -> list[Mark]:
+def _in_one_sentence(
+    text: str, marks: list[PartSpan], part: str, sentences: list[PartSpan]
+) -> list[PartSpan]:
     """A vignette asks about its treatment in one sentence. The drugs of its other sentences are history."""
     own = {mark: _sentence_of(mark, sentences) for mark in marks if mark.part == part}
     best = max(own, key=lambda mark: mark.sure + 0.5 * (text[own[mark].end - 1] == "?"), default=None)
     return [mark for mark in marks if not best or own.get(mark, own[best]) == own[best]]
 
 
-def _sentence_of(mark: Mark, sentences: list[Mark]) -> Mark:
+def _sentence_of(mark: PartSpan, sentences: list[PartSpan]) -> PartSpan:
     return next((sentence for sentence in sentences if mark.start < sentence.end), sentences[-1])
 
 
-def _less_history(marks: list[Mark], sentences: list[Mark]) -> list[Mark]:
+def _less_history(marks: list[PartSpan], sentences: list[PartSpan]) -> list[PartSpan]:
     """Away from the sentences that ask, a comparator or an outcome must be sure, or it is only history."""
     asking = {sentences[-1], *(_sentence_of(mark, sentences) for mark in marks if mark.part == "treatment")}
     return [
@@ -137,17 +145,19 @@ def _less_history(marks: list[Mark], sentences: list[Mark]) -> list[Mark]:
     ]
 
 
-def _with_treatment(marks: list[Mark], drugs: list[Term], kinds: dict[str, float]) -> list[Mark]:
+def _with_treatment(marks: list[PartSpan], drugs: list[Term], kinds: dict[str, float]) -> list[PartSpan]:
     """A comparator needs a treatment, and so does a question that seems to be about a drug that it names."""
     if first := next((mark for mark in marks if mark.part == "comparator"), None):
         return [mark._replace(part="treatment") if mark is first else mark for mark in marks]
     free = [drug for drug in drugs if not any(m.start < drug.end and drug.start < m.end for m in marks)]
     if free and kinds["works"] + kinds["safe"] + kinds["better"] > 0.25:
-        return [*marks, Mark("treatment", free[-1].start, free[-1].end)]
+        return [*marks, PartSpan("treatment", free[-1].start, free[-1].end)]
     return marks
 
 
-def _with_rival(text: str, marks: list[Mark], drugs: list[Term], kinds: dict[str, float]) -> list[Mark]:
+def _with_rival(
+    text: str, marks: list[PartSpan], drugs: list[Term], kinds: dict[str, float]
+) -> list[PartSpan]:
     """Two single drugs side by side are set against each other, as are "A or B" in a question of which."""
     asked = [mark for mark in marks if mark.part == "treatment"]
     for one, other in pairwise(drugs):
@@ -163,17 +173,17 @@ def _with_rival(text: str, marks: list[Mark], drugs: list[Term], kinds: dict[str
             end = second.end if second.part == "treatment" else other.end
             if end == second.end:
                 rest = [mark for mark in marks if mark not in (first, second)]
-                return [*rest, first._replace(end=one.end), Mark("comparator", other.start, end)]
+                return [*rest, first._replace(end=one.end), PartSpan("comparator", other.start, end)]
     return marks
 
 
-def _as_condition(mark: Mark, named: Sequence[Term]) -> Mark:
+def _as_condition(mark: PartSpan, named: Sequence[Term]) -> PartSpan:
     """With nothing else to treat, the patients' disease is the condition."""
     is_disease = any((term.start, term.end, term.kind) == (mark.start, mark.end, "disease") for term in named)
     return mark._replace(part="condition") if mark.part == "population" and is_disease else mark
 
 
-def _with_dose(text: str, mark: Mark, marks: list[Mark]) -> Mark:
+def _with_dose(text: str, mark: PartSpan, marks: list[PartSpan]) -> PartSpan:
     dose = _PATTERNS.dose.match(text, mark.end + 1) if text.startswith(" ", mark.end) else None
     if mark.part in _GIVEN and dose and not any(mark.end < other.start < dose.end() for other in marks):
         return mark._replace(end=dose.end())

@@ -8,7 +8,7 @@ import numpy as np
 
 from evidenceqa import terms
 from evidenceqa.locations import word_list
-from evidenceqa.question.fitting import Mark, fit_marks, ruled_out
+from evidenceqa.question.fitting import PartSpan, fit_marks, ruled_out
 from evidenceqa.question.model import PARTS
 from evidenceqa.reader import network as net
 from evidenceqa.reader.decoding import encode
@@ -44,7 +44,7 @@ class _Heard(NamedTuple):
     kinds: Array
 
 
-def mark_parts(text: str) -> tuple[list[Mark], dict[str, float]]:
+def mark_parts(text: str) -> tuple[list[PartSpan], dict[str, float]]:
     """The spans of a question's parts, in order, and how likely each of the head's kinds is."""
     words = [word.span() for word in _WORD.finditer(text)]
     named = [(term, _words_of(words, term.start, term.end)) for term in terms.find_terms(text)]
@@ -66,7 +66,7 @@ def mark_parts(text: str) -> tuple[list[Mark], dict[str, float]]:
     labels = _best_labels(scores, heard.opens, ties)
     runs = _runs(labels, (heard.opens > 0.5) & (ties == 0))
     marks = [
-        Mark(PARTS[labels[run[0]] - 1], *span, float(heard.labels[run, labels[run[0]]].mean()))
+        PartSpan(PARTS[labels[run[0]] - 1], *span, float(heard.labels[run, labels[run[0]]].mean()))
         for run in runs
         if (span := _trimmed(text, [words[place] for place in run]))
     ]

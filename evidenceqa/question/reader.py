@@ -9,7 +9,7 @@ from evidenceqa import terms
 from evidenceqa.errors import EvidenceError
 from evidenceqa.locations import word_list
 from evidenceqa.patterns import Patterns
-from evidenceqa.question.fitting import Mark
+from evidenceqa.question.fitting import PartSpan
 from evidenceqa.question.marking import mark_parts
 from evidenceqa.question.model import KINDS, PARTS, Among, Kind, Question
 from evidenceqa.terms.spelling import Mend, find_misspellings, nearest_terms, unknown_words
@@ -112,12 +112,12 @@ def _read(typed: str) -> Question:
     )
 
 
-def _with_unknown_treatment(text: str, marks: list[Mark], chances: dict[str, float]) -> list[Mark]:
+def _with_unknown_treatment(text: str, marks: list[PartSpan], chances: dict[str, float]) -> list[PartSpan]:
     """Where none is marked, a lone unknown word is taken for the treatment, and not passed over."""
     loose = [word for word in unknown_words(text) if not any(m.start <= word.start() < m.end for m in marks)]
     if len(loose) != 1 or len(text) > _BRIEF or any(mark.part == "treatment" for mark in marks):
         return marks
-    more = sorted([*marks, Mark("treatment", *loose[0].span(), 0.5)], key=lambda mark: mark.start)
+    more = sorted([*marks, PartSpan("treatment", *loose[0].span(), 0.5)], key=lambda mark: mark.start)
     # Other words may ask something else, as in "pls list treatments for piles".
     frame = _mended(text, [Mend(mark.start, mark.end, "") for mark in more])
     bare = set(WORD.findall(frame.lower())) <= set(word_list("function-words"))
@@ -130,7 +130,7 @@ def _mended(text: str, mends: list[Mend]) -> str:
     return text
 
 
-def _joined(text: str, marks: list[Mark]) -> str:
+def _joined(text: str, marks: list[PartSpan]) -> str:
     """A part's spans, with the "or" or the "and" that stood between them. A repeated span is given once."""
     joined, seen, last = "", set(), 0
     for part, start, end, _ in marks:

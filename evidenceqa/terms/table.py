@@ -15,7 +15,7 @@ from evidenceqa.terms.words import name_key, singular_abbreviation, term_list
 
 TABLE = "terms.json.gz"
 _SALTS = frozenset(" ".join(term_list("salts")).split())
-Kind = Literal[
+TermKind = Literal[
     "disease", "drug", "procedure", "chemical", "test", "function", "anatomy", "organism", "people", "other"
 ]
 
@@ -24,7 +24,7 @@ Kind = Literal[
 class Concept:
     """A thing with its names, the usual one first. ``trees`` are its places in MeSH."""
 
-    kind: Kind
+    kind: TermKind
     names: tuple[str, ...]
     brands: tuple[str, ...]
     trees: tuple[str, ...]
@@ -49,7 +49,7 @@ def _table() -> dict[str, list[str]]:
 @cache
 def _concept(row: int) -> Concept:
     kind, *lists = _table()["concepts"][row].split("\t")
-    return Concept(cast(Kind, kind), *(tuple(filter(None, column.split("|"))) for column in lists))
+    return Concept(cast(TermKind, kind), *(tuple(filter(None, column.split("|"))) for column in lists))
 
 
 @lru_cache(maxsize=1 << 16)

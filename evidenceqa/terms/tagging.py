@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from evidenceqa.terms.table import Concept, Kind, probe
+from evidenceqa.terms.table import Concept, TermKind, probe
 from evidenceqa.terms.words import WORD, fold, singular_abbreviation, term_list
 
 # A number after it makes a statistic of the short form: "heart failure (RR, 0.8)".
@@ -61,7 +61,7 @@ class Term(NamedTuple):
     start: int
     end: int
     concept: str
-    kind: Kind
+    kind: TermKind
     categories: tuple[str, ...]
 
 

@@ -12,7 +12,7 @@ import torch
 from torch import nn
 
 from evidenceqa.datasets.findings import LabelledDetails, fetch_details
-from evidenceqa.evaluation.findings import count_details
+from evidenceqa.evaluation.readers import count_details
 from evidenceqa.reader import details
 from evidenceqa.reader.decoding import encode
 from evidenceqa.reader.network import FOLDER, Array, shipped_network

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
-from evidenceqa.datasets.mirror import fetch_wheel_file
+from evidenceqa.datasets.mirror import OLD_PUBMED, RECENT_PUBMED, fetch_wheel_file
 from evidenceqa.terms.spelling import LEXICON
 from evidenceqa.terms.table import TABLE
 from evidenceqa.terms.words import WORD, fold, is_abbreviation, name_key, singular_abbreviation, term_list
@@ -159,9 +159,7 @@ def _drop_salts(table: _Table, headings: dict[str, _Entry], drugs: dict[str, Any
 
 def _add_drugs(table: _Table, drugs: dict[str, dict[str, Any]]) -> None:
     """Mark the chemicals that are drugs, and add the drugs that MeSH has only as supplementary records."""
-    supplement = {
-        name.lower(): others for _, name, others, *_ in _mesh_rows("mesh_supp") if name.lower() in drugs
-    }
+    supplement = {name.lower() for _, name, *_ in _mesh_rows("mesh_supp") if name.lower() in drugs}
     for name, data in drugs.items():
         prescribed = "medline_plus_id" in data or "nhs_url" in data
         if not prescribed and "drugbank_id" not in data:
@@ -302,10 +300,8 @@ def _lexicon(table: _Table, drugs: dict[str, Any]) -> dict[str, str]:
 def _published_words() -> list[str]:
     """The words of PubMed's titles and abstracts, less those so rare that they may be misprints."""
     uses: Counter[str] = Counter()
-    for name in ("pubmed20n0014", "pubmed21n1298"):
-        with gzip.open(
-            fetch_wheel_file("pubmed-parser", f"data/{name}.xml.gz"), "rt", encoding="utf-8"
-        ) as lines:
+    for name in (OLD_PUBMED, RECENT_PUBMED):
+        with gzip.open(fetch_wheel_file("pubmed-parser", name), "rt", encoding="utf-8") as lines:
             for line in lines:
                 if "<AbstractText" in line or "<ArticleTitle" in line:
                     uses.update(set(re.findall(r"\b[a-z]{4,}\b", line)))

@@ -9,9 +9,14 @@ import evidenceqa as eq
 from evidenceqa.cli.main import main
 from evidenceqa.evaluation.hedging import load_results
 from evidenceqa.papers.szarvas.bootstrap import Ngrams, TrainingSet
-from evidenceqa.papers.szarvas.learning import learn_keywords
+from evidenceqa.papers.szarvas.learning import (
+    credit_best,
+    drop_covered,
+    learn_keywords,
+    mark_companions,
+    reliable_phrases,
+)
 from evidenceqa.papers.szarvas.radiology import code_sentence
-from evidenceqa.papers.szarvas.selection import credit_best, drop_covered, mark_companions, reliable_phrases
 from evidenceqa.reading.hedges import Keyword, KeywordList, load_keywords
 
 DRUGS = ("Zinc", "Honey", "Rest", "Heat", "Ice", "Massage", "Ginger", "Yoga")

@@ -5,7 +5,7 @@ from sklearn.model_selection import cross_val_predict
 
 import evidenceqa as eq
 from evidenceqa.papers.niu.features import bigrams, categories, change_phrases, negations, tokenize, unigrams
-from evidenceqa.papers.niu.svm import explain, load_svm
+from evidenceqa.papers.niu.svm import load_svm
 from evidenceqa.papers.niu.transformers import make_features, make_svm, to_arrays
 
 FRAMES = {
@@ -72,5 +72,5 @@ def test_the_shipped_svms_have_two_and_four_classes_and_explain_their_margins():
     svm = load_svm()
     assert (len(load_svm("outcome").classes), len(svm.classes)) == (2, 4)
     assert [sentence.polarity for sentence in eq.analyze(text, method="paper")] == ["positive"]
-    total = sum(part.weight for part in explain(text)) + svm.intercepts[0]
+    total = sum(part.weight for part in svm.explain(text)) + svm.intercepts[0]
     assert total == pytest.approx(svm.margins([text])[0, 0])

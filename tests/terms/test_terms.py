@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evidenceqa import Record
-from evidenceqa.datasets.hedging import fetch_marked_texts
+from evidenceqa.datasets.expert_labels import fetch_marked_texts
 from evidenceqa.reading.study import Arm, Study
 from evidenceqa.reading.treatments import match_arms
 from evidenceqa.terms import (

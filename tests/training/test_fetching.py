@@ -8,7 +8,7 @@ import pytest
 
 import evidenceqa as eq
 from evidenceqa.datasets import mirror
-from evidenceqa.datasets.abstracts import fetch_abstracts, held_out_pmids, training_pmids
+from evidenceqa.datasets.abstracts import fetch_abstracts, held_out_pmids
 from evidenceqa.datasets.mirror import fetch_file
 from evidenceqa.locations import DATA
 
@@ -59,7 +59,8 @@ def test_no_further_label_is_on_a_held_out_abstract():
     with (DATA / "labels" / "sentences.tsv").open(encoding="utf-8", newline="") as file:
         pmids = {row["pmid"] for row in csv.DictReader(file, delimiter="\t")}
     assert len(pmids) > 1000
-    assert not pmids & (held_out_pmids() | training_pmids())
+    labelled = {line["pmid"] for line in mirror.read_label_lines("abstracts")}
+    assert not pmids & (held_out_pmids() | labelled)
 
 
 def test_the_benchmark_has_its_documented_size(mirror):

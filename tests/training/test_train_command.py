@@ -1,4 +1,4 @@
-from importlib import import_module
+from pkgutil import resolve_name
 
 import pytest
 from click.testing import CliRunner
@@ -12,7 +12,7 @@ from evidenceqa.errors import EvidenceError
 def test_each_model_has_a_trainer(name):
     if name == "details":
         pytest.importorskip("torch")
-    assert callable(import_module(f"evidenceqa.{MODELS[name]}").train)
+    assert callable(resolve_name(f"evidenceqa.{MODELS[name]}"))
 
 
 def train(tmp_path, monkeypatch, trainer):

@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 from nbclient import NotebookClient
 
+from evidenceqa.cli import lab
 from evidenceqa.cli.main import main
 from evidenceqa.locations import NOTEBOOKS
-from evidenceqa.widgets import launching
 
 PATHS = sorted(NOTEBOOKS.glob("*.ipynb"))
 
@@ -32,7 +32,7 @@ def test_the_first_notebook_runs_and_shows_an_answer(tmp_path):
 
 def test_lab_copies_the_notebooks_and_keeps_an_edited_one(tmp_path, monkeypatch):
     served = []
-    monkeypatch.setattr(launching, "serve_lab", lambda *arguments: served.append(arguments))
+    monkeypatch.setattr(lab, "serve_lab", lambda *arguments: served.append(arguments))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "01_ask.ipynb").write_text("mine")
     result = CliRunner().invoke(main, ["lab", "--no-browser"])
@@ -51,5 +51,5 @@ def test_lab_says_when_it_cannot_use_the_folder(tmp_path):
 
 
 def test_the_app_holds_only_the_workbench(tmp_path):
-    notebook = nbformat.reads(json.dumps(launching.app_notebook(tmp_path)), as_version=4)
+    notebook = nbformat.reads(json.dumps(lab.app_notebook(tmp_path)), as_version=4)
     assert [cell.id for cell in notebook.cells] == ["folder", "workbench"]

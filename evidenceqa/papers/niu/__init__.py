@@ -6,6 +6,6 @@ docs/replication.md has the results.
 |---|---|
 | 3.3, the five feature sets | ``features``; ``transformers`` for scikit-learn |
 | 3.4, the outcome and polarity SVMs | ``svm``, ``training``, ``cross_validation`` |
-| 4, the summariser | ``extraction``, ``combinations`` |
+| 4, the summariser | ``extraction``, ``training`` |
 | 5, every table and figure | ``tables`` |
 """

@@ -65,13 +65,13 @@ class Combination:
         return self.intercept + np.sum([columns[name] * weight for name, weight in self.weights.items()], 0)
 
 
-def surface_features(question: str, pool: Pool, balance: float = 0.9) -> dict[str, np.ndarray]:
+def surface_features(question: str, pool: Pool) -> dict[str, np.ndarray]:
     """The features of section 4.1, with all three kinds of position and both kinds of number."""
     place = pool.index + 1
     position = place / pool.size
     numbers = np.array([len(_NUMBER.findall(text)) for text in pool.texts], float)
     return {
-        "mmr": marginal_relevance(question, pool.texts, balance),
+        "mmr": marginal_relevance(question, pool.texts),
         "position_inverse": 1 / place,
         "position": position,
         "position_band": 1.0 + (position > 0.1) + (position > 0.9),

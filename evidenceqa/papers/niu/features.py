@@ -18,17 +18,17 @@ _LONGEST_PHRASE = 6
 _MARKS = frozenset(".,;:!?()[]")
 
 
-class Tokens(NamedTuple):
+class Stemmed(NamedTuple):
     """A sentence's stems and punctuation marks, with the medical categories that it mentions."""
 
     stems: tuple[str, ...]
     categories: tuple[str, ...] = ()
 
 
-def tokenize(text: str, *, generalise: bool = False) -> Tokens:
+def tokenize(text: str, *, generalise: bool = False) -> Stemmed:
     """Cut a sentence into stems. With ``generalise``, each disease name becomes DISEASE (3.3.3)."""
     if not generalise:
-        return Tokens(tuple(folding.tokens(text)))
+        return Stemmed(tuple(folding.tokens(text)))
     words: list[str] = []
     found = terms.find_terms(text)
     done = 0
@@ -37,20 +37,20 @@ def tokenize(text: str, *, generalise: bool = False) -> Tokens:
             words += [*folding.tokens(text[done : term.start]), DISEASE]
             done = term.end
     words += folding.tokens(text[done:])
-    return Tokens(tuple(words), tuple(category for term in found for category in term.categories))
+    return Stemmed(tuple(words), tuple(category for term in found for category in term.categories))
 
 
-def unigrams(tokens: Tokens) -> list[str]:
+def unigrams(tokens: Stemmed) -> list[str]:
     """Each word. No stop list: "no", "not", "less" and "more" carry the polarity."""
     return [token for token in tokens.stems if token not in _MARKS]
 
 
-def bigrams(tokens: Tokens) -> list[str]:
+def bigrams(tokens: Stemmed) -> list[str]:
     """Each pair of neighbouring words."""
     return [f"{first} {second}" for first, second in pairwise(unigrams(tokens))]
 
 
-def change_phrases(tokens: Tokens) -> list[str]:
+def change_phrases(tokens: Stemmed) -> list[str]:
     """_MORE and _LESS on the words up to the next mark, and MORE GOOD to LESS BAD within four words (3.3.1).
 
     >>> change_phrases(tokenize("It reduced pain, and sleep was sound."))
@@ -73,7 +73,7 @@ def change_phrases(tokens: Tokens) -> list[str]:
     return features
 
 
-def negations(tokens: Tokens) -> list[str]:
+def negations(tokens: Stemmed) -> list[str]:
     """_NO on the noun phrase that holds "no" (3.3.2). Function words bound it, in place of a parser.
 
     >>> negations(tokenize("There was no clear gain in weight."))
@@ -88,12 +88,12 @@ def negations(tokens: Tokens) -> list[str]:
     ]
 
 
-def categories(tokens: Tokens) -> list[str]:
+def categories(tokens: Stemmed) -> list[str]:
     """Each medical category that the sentence mentions (3.3.3), with MeSH in place of UMLS."""
     return [f"CATEGORY {category}" for category in tokens.categories]
 
 
-FEATURE_SETS: dict[str, Callable[[Tokens], list[str]]] = {
+FEATURE_SETS: dict[str, Callable[[Stemmed], list[str]]] = {
     function.__name__: function for function in (unigrams, bigrams, change_phrases, negations, categories)
 }
 

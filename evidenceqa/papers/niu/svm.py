@@ -164,8 +164,3 @@ def load_svm(task: Task = "polarity") -> Svm:
 def classify(texts: Sequence[str]) -> np.ndarray:
     """The polarity SVM's margins, one row a sentence, in the order of ``POLARITIES``."""
     return load_svm().margins(texts)
-
-
-def explain(text: str, label: str | None = None) -> list[Contribution]:
-    """The features behind the polarity SVM's class for a sentence, strongest first."""
-    return load_svm().explain(text, label)

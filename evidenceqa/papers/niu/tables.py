@@ -14,9 +14,9 @@ from evidenceqa.errors import EvidenceError
 from evidenceqa.evaluation.displays import Curve, CurveDisplay
 from evidenceqa.evaluation.held_out import FOLDS, cross_combine, paper_columns
 from evidenceqa.evaluation.measures import TopicReferences, run_system
-from evidenceqa.evaluation.result import Result, labels_note, topics_signature
+from evidenceqa.evaluation.result import Result
 from evidenceqa.evaluation.systems import System, make_system
-from evidenceqa.evaluation.tables import RESAMPLES, SEED, Table, paired_p
+from evidenceqa.evaluation.tables import RESAMPLES, SEED, Table, labels_note, paired_p, topics_signature
 from evidenceqa.papers.niu.cross_validation import CrossValidation, given_class
 from evidenceqa.papers.niu.extraction import (
     OUTCOME,
@@ -50,7 +50,7 @@ class Replication:
             raise EvidenceError("The paper's experiments need topics that all have classes and an extract.")
         self._topics, self._folds = tuple(topics), min(FOLDS, len(topics))
         self._classes = CrossValidation(topics, self._folds)
-        self._judges = [TopicReferences(topic) for topic in topics]
+        self._references = [TopicReferences(topic) for topic in topics]
         self._notes = (
             labels_note(topics),
             f"By {self._folds}-fold cross-validation over {len(topics)} topics.",
@@ -201,7 +201,8 @@ class Replication:
 
     def _result(self, systems: Mapping[str, System], ratios: tuple[float, ...]) -> Result:
         runs = {
-            name: run_system(system, self._judges, ratios, "sentences") for name, system in systems.items()
+            name: run_system(system, self._references, ratios, "sentences")
+            for name, system in systems.items()
         }
         return Result(runs, self._topics, ratios)
 

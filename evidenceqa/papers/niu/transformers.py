@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -22,12 +22,11 @@ _tokenize = lru_cache(maxsize=80_000)(tokenize)
 class FeatureSet(TransformerMixin, BaseEstimator):
     """Sentences to a sparse binary matrix of the features that ``min_count`` training sentences hold.
 
-    With ``generalise``, disease names first become DISEASE.
+    ``name`` is one of ``FEATURE_SETS``. With ``generalise``, disease names first become DISEASE.
     """
 
-    name: ClassVar[str]
-
-    def __init__(self, *, generalise: bool = False, min_count: int = 2) -> None:
+    def __init__(self, name: str, *, generalise: bool = False, min_count: int = 2) -> None:
+        self.name = name
         self.generalise = generalise
         self.min_count = min_count
 
@@ -54,52 +53,19 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         return set(FEATURE_SETS[self.name](_tokenize(text, generalise=generalise)))
 
 
-class Unigrams(FeatureSet):
-    """Each word's stem."""
-
-    name = "unigrams"
-
-
-class Bigrams(FeatureSet):
-    """Each pair of neighbouring stems."""
-
-    name = "bigrams"
-
-
-class ChangePhrases(FeatureSet):
-    """_MORE and _LESS tags, and MORE GOOD, MORE BAD, LESS GOOD and LESS BAD (section 3.3.1)."""
-
-    name = "change_phrases"
-
-
-class Negations(FeatureSet):
-    """_NO tags on the noun phrase that holds "no" (section 3.3.2)."""
-
-    name = "negations"
-
-
-class Categories(FeatureSet):
-    """The MeSH categories that a sentence mentions (section 3.3.3)."""
-
-    name = "categories"
-
-
-_TRANSFORMERS = {kind.name: kind for kind in (Unigrams, Bigrams, ChangePhrases, Negations, Categories)}
-
-
 def make_features(feature_sets: Iterable[str] = tuple(FEATURE_SETS), *, min_count: int = 2) -> FeatureUnion:
     """The named feature sets side by side. With "categories", all see DISEASE for a disease name."""
     names = checked_sets(feature_sets)
-    options = {"generalise": "categories" in names, "min_count": min_count}
-    parts = [(name, _TRANSFORMERS[name]().set_params(**options)) for name in names]
+    generalise = "categories" in names
+    parts = [(name, FeatureSet(name, generalise=generalise, min_count=min_count)) for name in names]
     return FeatureUnion(parts, verbose_feature_names_out=False)
 
 
-def make_svm(feature_sets: Iterable[str] = tuple(FEATURE_SETS), *, min_count: int = 2) -> Pipeline:
+def make_svm(feature_sets: Iterable[str] = tuple(FEATURE_SETS)) -> Pipeline:
     """The classifier of Niu, Zhu and Hirst (section 3.2): sentences in, classes out, two or four."""
     return Pipeline(
         [
-            ("features", make_features(feature_sets, min_count=min_count)),
+            ("features", make_features(feature_sets)),
             ("scale", Normalizer()),
             ("svm", LinearSVC(C=0.8, tol=0.01, random_state=0)),
         ]

@@ -12,7 +12,12 @@ import numpy as np
 
 from evidenceqa import __version__
 from evidenceqa.datasets.abstracts import fetch_abstracts, pair_sentences
-from evidenceqa.datasets.hedging import MarkedSentence, fetch_bioscope, fetch_pool, fetch_reports
+from evidenceqa.datasets.hedging import (
+    MarkedSentence,
+    fetch_bioscope,
+    fetch_reports,
+    fetch_unlabelled_sentences,
+)
 from evidenceqa.evaluation.tables import weighted_means
 from evidenceqa.locations import MODELS, word_list
 from evidenceqa.papers.szarvas import radiology
@@ -20,7 +25,7 @@ from evidenceqa.papers.szarvas.bootstrap import Ngrams, bootstrap, holds_substri
 from evidenceqa.papers.szarvas.keywords import load_keywords
 from evidenceqa.papers.szarvas.stages import (
     PARTS,
-    Row,
+    Scores,
     Stage,
     count_scores,
     curve,
@@ -53,7 +58,7 @@ def find_mentions(sentence: str) -> list[Term]:
     return [term for term in find_terms(sentence) if term.kind in ("drug", "disease")]
 
 
-def score_filter(sentences: Sequence[MarkedSentence], is_hedged: Callable[[str], bool]) -> Row:
+def score_filter(sentences: Sequence[MarkedSentence], is_hedged: Callable[[str], bool]) -> Scores:
     """How well dropping the mentions in a hedged sentence removes the speculative ones, and only those."""
     owners = [sentence for sentence in sentences for _ in find_mentions(sentence.text)]
     wanted = [sentence.hedged for sentence in owners]
@@ -91,7 +96,7 @@ def judge_each_unseen(
     return judged
 
 
-def sentence_scores(judged: Sequence[Judged]) -> Row:
+def sentence_scores(judged: Sequence[Judged]) -> Scores:
     """Sentence precision, recall and F1, with an interval from resampling the documents."""
     counts: defaultdict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
     for document, wanted, found in judged:
@@ -105,7 +110,7 @@ def sentence_scores(judged: Sequence[Judged]) -> Row:
 def scope_scores(
     sentences: Iterable[MarkedSentence],
     scopes: Callable[[list[str], list[CandidateCue]], list[tuple[int, int]]],
-) -> Row:
+) -> Scores:
     """Token precision, recall and F1 over the scopes of all marked cues, and the share that is exact."""
     pairs: list[tuple[tuple[int, int], tuple[int, int]]] = []
     for sentence in (sentence for sentence in sentences if sentence.cues):
@@ -125,7 +130,7 @@ def run_experiments() -> HedgingResults:
     rows = {"radiology": [{"system": name, **radiology.score_coder(tested, lists[name])} for name in lists]}
 
     _LOG.info("Learning keywords from the pool")
-    pool = fetch_pool()
+    pool = fetch_unlabelled_sentences()
     training = bootstrap(pool, Ngrams(pool))
     stages = table_two(training, lists[radiology.REVIEW])
     rows["stages"] = list(map(stage_row, stages))
@@ -154,7 +159,7 @@ def _baselines() -> dict[str, Callable[[str], bool]]:
     return {"Keyword list": load_keywords().is_hedged, "Light's substrings": light}
 
 
-def _detector_rows(unseen: Detector) -> list[Row]:
+def _detector_rows(unseen: Detector) -> list[Scores]:
     papers = fetch_bioscope(*PARTS)
     clinical = {"Default": load_detector().is_hedged, **_baselines()}
     judged = {("Clinical test", name): judge_clinical(judge) for name, judge in clinical.items()}
@@ -168,7 +173,7 @@ def _detector_rows(unseen: Detector) -> list[Row]:
     return [{"texts": texts, "system": name, **sentence_scores(own)} for (texts, name), own in judged.items()]
 
 
-def _scope_rows(unseen: Detector) -> list[Row]:
+def _scope_rows(unseen: Detector) -> list[Scores]:
     def by_punctuation(
         words: Sequence[str], cues: Sequence[CandidateCue], reach: Reach
     ) -> list[tuple[int, int]]:
@@ -180,7 +185,7 @@ def _scope_rows(unseen: Detector) -> list[Row]:
     return [{"system": name, **row} for name, row in scores.items()]
 
 
-def _mention_rows(unseen: Detector) -> list[Row]:
+def _mention_rows(unseen: Detector) -> list[Scores]:
     sets = {
         "Nine articles": (
             fetch_bioscope(*PARTS),

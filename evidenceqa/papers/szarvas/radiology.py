@@ -11,9 +11,14 @@ from evidenceqa.datasets.hedging import RadiologyReport
 from evidenceqa.locations import DATA, word_list
 from evidenceqa.papers.szarvas.bootstrap import Ngrams, TrainingSet
 from evidenceqa.papers.szarvas.keywords import KeywordList
-from evidenceqa.papers.szarvas.learning import accepted_columns
-from evidenceqa.papers.szarvas.selection import admit_outside, fit_maxent, reliable_phrases, select_keywords
-from evidenceqa.papers.szarvas.stages import Row, count_scores
+from evidenceqa.papers.szarvas.learning import (
+    accepted_columns,
+    admit_outside,
+    fit_maxent,
+    reliable_phrases,
+    select_keywords,
+)
+from evidenceqa.papers.szarvas.stages import Scores, count_scores
 from evidenceqa.reading.hedges.phrases import Phrases, token_spans, tokenize
 from evidenceqa.reading.sentence import Cue
 from evidenceqa.text.sentences import split_sentences
@@ -97,7 +102,7 @@ def learn_stages(reports: Sequence[RadiologyReport], outside: Sequence[str]) -> 
     }
 
 
-def score_coder(reports: Sequence[RadiologyReport], phrases: Sequence[str]) -> Row:
+def score_coder(reports: Sequence[RadiologyReport], phrases: Sequence[str]) -> Scores:
     """The coder against the manual codes that it knows, when it skips what these keywords govern."""
     keywords = KeywordList().review(accept=phrases)
     hits = found = wanted = 0

@@ -11,10 +11,10 @@ from evidenceqa.datasets.hedging import Corpus, fetch_bioscope
 from evidenceqa.evaluation.rouge import overlap_score
 from evidenceqa.locations import word_list
 from evidenceqa.papers.szarvas.bootstrap import SMOOTHING, TrainingSet, bootstrap, holds_substring, phrases_of
-from evidenceqa.papers.szarvas.learning import accepted_columns
-from evidenceqa.papers.szarvas.selection import (
+from evidenceqa.papers.szarvas.learning import (
     THRESHOLD,
     Maxent,
+    accepted_columns,
     admit_outside,
     credit_best,
     drop_covered,
@@ -24,17 +24,17 @@ from evidenceqa.papers.szarvas.selection import (
 )
 from evidenceqa.reading.hedges.phrases import tokenize
 
-Row = dict[str, Any]
+Scores = dict[str, Any]
 PARTS: dict[Corpus, str] = {"flybase": "FlyBase", "bmc": "BMC"}
 _REVIEW = "hedge-keywords-accepted"
 
 
-def count_scores(hits: int, found: int, wanted: int) -> Row:
+def count_scores(hits: int, found: int, wanted: int) -> Scores:
     """Precision, recall and F1 from the counts."""
     return dict(zip(("precision", "recall", "F1"), overlap_score(hits, found, wanted), strict=True))
 
 
-def flag_scores(wanted: Iterable[bool], found: Iterable[bool]) -> Row:
+def flag_scores(wanted: Iterable[bool], found: Iterable[bool]) -> Scores:
     """The same from each item's true flag and the system's."""
     truth, guess = np.fromiter(wanted, bool), np.fromiter(found, bool)
     return count_scores(int((truth & guess).sum()), int(guess.sum()), int(truth.sum()))
@@ -69,9 +69,9 @@ class Stage(NamedTuple):
     threshold: float = 0.5
 
 
-def stage_row(stage: Stage) -> Row:
+def stage_row(stage: Stage) -> Scores:
     """A stage's break-even point and F1 on each set of articles."""
-    row: Row = {"system": stage.name, "features": stage.features}
+    row: Scores = {"system": stage.name, "features": stage.features}
     for part, name in PARTS.items():
         sentences = fetch_bioscope(part)
         wanted, scores = [s.hedged for s in sentences], [stage.score(s.text) for s in sentences]

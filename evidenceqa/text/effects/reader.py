@@ -8,7 +8,7 @@ from evidenceqa.text.effects.measures import (
     RATIOS,
     WORDING,
     Effect,
-    Setting,
+    Surroundings,
     choose_measure,
     find_names,
     last_name,
@@ -82,7 +82,7 @@ def _with_interval(text: str, start: int, interval: Interval, previous: Effect |
         start=name.start if name and adjoining else number.start,
         end=interval.end,
     )
-    setting = Setting(
+    around = Surroundings(
         earlier=text[max(0, number.start - _MEMORY) : number.start],
         lead_in=text[max(start, number.start - 2 * _REACH) : number.start],
         before=text[first : number.start],
@@ -92,7 +92,7 @@ def _with_interval(text: str, start: int, interval: Interval, previous: Effect |
         previous_in_percent=previous is not None
         and "%" in MARKER.sub("", text[previous.start : previous.end]),
     )
-    return replace(effect, measure=choose_measure(effect, name, adjoining, setting))
+    return replace(effect, measure=choose_measure(effect, name, adjoining, around))
 
 
 def _estimate(text: str, first: int, interval: Interval, *, listed: bool) -> Number | None:

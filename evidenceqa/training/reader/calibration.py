@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from evidenceqa.evaluation.findings import overlap
+from evidenceqa.evaluation.readers import overlap
 from evidenceqa.reader import network as net
 from evidenceqa.reader.calibration import FILE_NAME, Calibration
 from evidenceqa.reader.checks import contradiction, figure_signs, figures_in_doubt

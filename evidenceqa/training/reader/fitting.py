@@ -12,9 +12,8 @@ from torch.nn import functional
 from evidenceqa.reader import network as net
 from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.checkpoints import DEVICE, Checkpoint
-from evidenceqa.training.reader.encoder import LOW
 from evidenceqa.training.reader.lessons import Lesson
-from evidenceqa.training.reader.model import Reader
+from evidenceqa.training.reader.model import LOW, Reader
 from evidenceqa.training.reader.targets import collate, make_example
 
 _WARM_UP, _MASKED = 100, 0.02

@@ -20,12 +20,17 @@ from evidenceqa.reader import network as net
 from evidenceqa.reader.decoding import decode
 from evidenceqa.reader.tokens import Tokens
 from evidenceqa.training.reader.calibration import calibrate
-from evidenceqa.training.reader.checkpoints import DEVICE, Checkpoint, build, load_checkpoint, read_weights
-from evidenceqa.training.reader.counterfactuals import made_up
-from evidenceqa.training.reader.export import export
+from evidenceqa.training.reader.checkpoints import (
+    DEVICE,
+    Checkpoint,
+    build,
+    export,
+    load_checkpoint,
+    read_weights,
+)
 from evidenceqa.training.reader.fitting import fit
 from evidenceqa.training.reader.lessons import Lesson, Lessons, fetch_lessons
-from evidenceqa.training.reader.variants import cut_down, renamed
+from evidenceqa.training.reader.variants import cut_down, made_up, renamed
 
 TEACHER, STUDENT = "cross-encoder/nli-deberta-v3-base", "cross-encoder/nli-deberta-v3-xsmall"
 _WHOLE_TEXT_LAYERS = [3, 7, 10]

@@ -63,7 +63,7 @@ class EvaluationPanel(ResearchPanel):
         named = topics if isinstance(topics, str) and topics in _SOURCES else "own"
         sources = _SOURCES | ({"own": "Your topics"} if named == "own" else {})
         given = topics if isinstance(topics, str | os.PathLike) else find_topics(topics)
-        self._judges = cache(
+        self._references = cache(
             lambda name: list(map(TopicReferences, find_topics(given if name == "own" else name)))
         )
         self._runs: dict[tuple[str, Unit, str], Run] = {}
@@ -147,13 +147,13 @@ class EvaluationPanel(ResearchPanel):
         if not names:
             raise EvidenceError("Tick one system or more.")
         progress("Fetching the topics", 0, 1)
-        judges = self._judges(source)
-        topics = tuple(judge.topic for judge in judges)
+        references = self._references(source)
+        topics = tuple(own.topic for own in references)
 
         def counted(name: str) -> Iterator[TopicReferences]:
-            for done, judge in enumerate(judges):
-                progress(f"Measuring {name}", done, len(judges))
-                yield judge
+            for done, own in enumerate(references):
+                progress(f"Measuring {name}", done, len(references))
+                yield own
 
         for name in names:
             if (source, unit, name) not in self._runs:

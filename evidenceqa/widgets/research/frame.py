@@ -7,7 +7,7 @@ from typing import Any
 import anywidget
 import ipywidgets
 
-from evidenceqa.display.look import fill, styled
+from evidenceqa.display.look import fill
 from evidenceqa.progress import Progress
 from evidenceqa.widgets.panel import Panel, classed, note, reveal, row
 from evidenceqa.widgets.status import Status
@@ -23,12 +23,8 @@ class ResearchPanel(Panel):
         super().__init__(classed(ipywidgets.HTML(_STYLE), "eq-hidden"), *children)
         self._pages = list(pages)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        plain = styled(_STYLE + "".join(page.value for page in self._pages))
-        return {**super()._repr_mimebundle_(**kwargs), "text/html": plain}
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
+    def plain(self) -> str:
+        return _STYLE + "".join(page.value for page in self._pages)
 
 
 class Ticks(ipywidgets.VBox):

@@ -1,10 +1,15 @@
-"""Evidence Inference (Lehman et al. 2019; DeYoung et al. 2020): doctors' labels of results' directions."""
+"""Corpora that people labelled, on which the product is measured and never trained.
 
+Evidence Inference (Lehman et al. 2019; DeYoung et al. 2020) has doctors' labels of results' directions.
+BC5CDR (Li et al., 2016) has mentions of diseases and chemicals.
+"""
+
+import gzip
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from evidenceqa.datasets.mirror import checksums, fetch_file, fetch_rows
 from evidenceqa.records import Record
@@ -91,3 +96,23 @@ def _article(pmcid: str) -> tuple[Record, int] | None:
         if words.strip()
     ]
     return Record(title=title, abstract="\n\n".join(paragraphs)), body.start()
+
+
+class MarkedText(NamedTuple):
+    """A title and abstract, with the (start, end, "Disease" or "Chemical") of each mention."""
+
+    text: str
+    mentions: frozenset[tuple[int, int, str]]
+
+
+def fetch_marked_texts(part: Literal["Training", "Development", "Test"]) -> list[MarkedText]:
+    """The titles and abstracts of one of BC5CDR's three sets."""
+    content = gzip.decompress(fetch_file(f"CDR_{part}Set.PubTator.txt.gz").read_bytes()).decode()
+    texts = []
+    for block in content.strip().split("\n\n"):
+        title, abstract, *lines = block.splitlines()
+        # The other lines hold relations between mentions.
+        rows = [row for line in lines if (row := line.split("\t"))[1].isdigit()]
+        text = f"{title.split('|', 2)[2]} {abstract.split('|', 2)[2]}"
+        texts.append(MarkedText(text, frozenset((int(row[1]), int(row[2]), row[4]) for row in rows)))
+    return texts
