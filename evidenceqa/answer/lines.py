@@ -16,6 +16,7 @@ from evidenceqa.screening.phrases import seek
 from evidenceqa.terms.words import name_key
 from evidenceqa.text.sentences import Part
 
+_HARMS = ("worse", "worsened")
 _SURE = 0.75
 _CONTROLS = {"placebo": "placebo", "usual care": "usual care or no treatment"}
 
@@ -39,12 +40,18 @@ def make_lines(
     # A study is not missing from the table only because the reader abstained on all of it.
     doubts = sorted((line for line in lines if line.finding.verdict == "unclear"), key=_precedence)
     lines = [*_distinct([line for line in lines if _says_something(line, controlled)] or doubts[:1])]
-    return (*lines[:1], *filter(is_sure, lines[1:]))
+    # Beside other arms, a change within one is often of all the patients together.
+    lesser = (line for line in lines[1:] if line.finding.verdict != "improved" or len(study.arms) < 2)
+    return (*lines[:1], *filter(is_sure, lesser))
 
 
 def joined_lines(lines: Sequence[Line], further: Sequence[Line]) -> tuple[Line, ...]:
-    """With what a further report of the study adds. What it calls primary is not the study's."""
-    added = (replace(line, report=True, finding=replace(line.finding, primary=False)) for line in further)
+    """With the asked outcomes, major ones and harms that a further report adds. None of them is primary."""
+    added = (
+        replace(line, report=True, finding=replace(line.finding, primary=False))
+        for line in further
+        if line.asked or line.importance == "major" or line.finding.guess in _HARMS or not lines
+    )
     new = (line for line in added if not any(_repeats(line, other) for other in lines))
     return tuple(sorted((*lines, *new), key=_precedence))
 
@@ -173,7 +180,7 @@ def _says_something(line: Line, controlled: bool) -> bool:
         told = finding.verdict != "reported" or occurred or bool(finding.value)
         return told and line.importance != "unnamed" and (finding.adverse or not controlled)
     if finding.verdict == "unclear":
-        suspected = finding.guess in ("worse", "worsened")
+        suspected = finding.guess in _HARMS
         return line.importance != "unnamed" and (suspected or finding.primary or line.asked == 2)
     return finding.verdict != "figures only" or bool(finding.value and finding.comparator_value)
 
@@ -181,7 +188,7 @@ def _says_something(line: Line, controlled: bool) -> bool:
 def is_sure(line: Line) -> bool:
     """Whether it was read surely enough to be shown as a lesser result. A possible harm always is."""
     finding = line.finding
-    wanted = finding.guess in ("worse", "worsened") or (finding.primary and finding.verdict in COMPARED)
+    wanted = finding.guess in _HARMS or (finding.primary and finding.verdict in COMPARED)
     return wanted or line.set_by == "user" or finding.probability >= _SURE
 
 
@@ -212,7 +219,7 @@ def _repeats(line: Line, other: Line) -> bool:
     same_outcome = line.outcome_key == other.outcome_key
     if own.verdict not in COMPARED:
         # A doubt or bare figures add nothing to a verdict, unless they may be a harm that it does not show.
-        unshown_harm = own.guess in ("worse", "worsened") and kept.guess != own.guess
+        unshown_harm = own.guess in _HARMS and kept.guess != own.guess
         return same_outcome and not unshown_harm and (kept.verdict in (*COMPARED, own.verdict))
     if own.verdict != kept.verdict or (own.adverse != kept.adverse and not same_outcome):
         return False

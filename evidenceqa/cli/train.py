@@ -67,6 +67,10 @@ def train(names: tuple[str, ...], out: Path | None, install: bool, start: Path |
                     target = folder / file.relative_to(draft)
                     target.parent.mkdir(exist_ok=True)
                     file.replace(target)
+        except ModuleNotFoundError as error:
+            raise EvidenceError(
+                f'Training {name} needs {error.name}. Install the extra: pip install ".[train]"'
+            ) from error
         except OSError as error:
             raise EvidenceError(
                 f"Cannot write to {folder}: {error.strerror}. Choose another with --out."

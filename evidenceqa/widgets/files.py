@@ -11,7 +11,7 @@ from evidenceqa.display.answer import is_answer
 from evidenceqa.errors import EvidenceError, reword
 from evidenceqa.sources.files import Pasted, Records, Upload, read
 from evidenceqa.widgets.answer_view import Listing
-from evidenceqa.widgets.panel import Uploader, classed, row
+from evidenceqa.widgets.panel import Uploader, classed, plain_path, row
 from evidenceqa.widgets.status import Status
 
 # A larger upload is not read until it is asked, since that may take minutes.
@@ -94,11 +94,6 @@ class FileTray(ipywidgets.VBox):
             items.append(("pasted", "pasted text", *_split(self.pasted.value)))
         self.summary.value = ""
         self.listing.show(items=items)
-
-
-def plain_path(box: ipywidgets.Text) -> str:
-    """Without the quotes that "Copy as path" puts round it."""
-    return box.value.strip().strip("\"'")
 
 
 def _count(records: Records) -> str:

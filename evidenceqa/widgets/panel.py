@@ -82,6 +82,11 @@ def note(text: str) -> ipywidgets.Label:
     return classed(ipywidgets.Label(text), "eq-note")
 
 
+def plain_path(box: ipywidgets.Text) -> str:
+    """Without the quotes that "Copy as path" puts round it."""
+    return box.value.strip().strip("\"'")
+
+
 def on_enter(box: ipywidgets.Widget, handler: Callable[[], object]) -> None:
     """Call ``handler()`` when Enter is pressed in a text box, and not when it merely loses the focus."""
     box.on_msg(lambda _, message, __: message.get("event") == "submit" and handler())

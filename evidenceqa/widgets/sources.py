@@ -14,8 +14,8 @@ from evidenceqa.question import Question
 from evidenceqa.sources.files import Pasted, Records, Upload, read
 from evidenceqa.sources.pubmed import PubMed
 from evidenceqa.sources.sample import load_sample
-from evidenceqa.widgets.files import FileTray, plain_path
-from evidenceqa.widgets.panel import Uploader, classed, column, note, reveal, row
+from evidenceqa.widgets.files import FileTray
+from evidenceqa.widgets.panel import Uploader, classed, column, note, plain_path, reveal, row
 from evidenceqa.widgets.status import Status
 
 SAVED = "Saved answer"

@@ -292,3 +292,27 @@ def test_a_larger_trial_of_a_related_condition_follows_the_direct_one():
     answer = eq.ask("Does zorblax help cluster headache?", [related, own])
     assert [card.direct for card in answer.included] == [True, False]
     assert [finding.record for finding in answer.outcomes[0].findings] == [own, related]
+
+
+def test_a_further_report_adds_a_major_outcome_and_not_a_side_analysis():
+    main = trial(HELPED, "The primary outcome was pain.", registry_ids=("NCT00000001",), year=2001)
+    further = trial(
+        "Serum urate was lower with zorblax than with placebo (P = 0.01).",
+        "Fewer patients died with zorblax than with placebo (P = 0.01).",
+        registry_ids=("NCT00000001",),
+        title="Zorblax for gout: a secondary analysis",
+        year=2003,
+    )
+    answer = eq.ask(GOUT, [main, further])
+    assert {row.name for row in answer.outcomes} == {"pain", "death from any cause"}
+    assert any("urate" in finding.outcome.lower() for finding in answer.findings)
+
+
+def test_changes_within_an_arm_have_one_line_at_most_beside_other_arms():
+    fell = (
+        "With zorblax, pain fell significantly from baseline.",
+        "Swelling also improved from baseline on zorblax.",
+    )
+    answer = eq.ask(GOUT, trial(*fell, arms="zorblax or naproxen"))
+    assert [finding.verdict for finding in answer.findings] == ["improved", "improved"]
+    assert len(answer.outcomes) == 1

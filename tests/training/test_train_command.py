@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pkgutil import resolve_name
 
 import pytest
@@ -50,3 +52,13 @@ def test_a_failed_run_leaves_the_old_model_whole(tmp_path, monkeypatch):
     assert result.exit_code == 1
     assert result.stderr == "Error: Cannot fetch the texts.\n"
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model.json": "old"}
+
+
+@pytest.mark.parametrize("name", ["reader", "details"])
+def test_a_missing_extra_is_named(name, tmp_path):
+    code = (
+        "import sys; sys.modules.update(torch=None, onnx=None); from evidenceqa.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", code, "train", name, "--out", tmp_path]
+    error = subprocess.run(command, capture_output=True, text=True).stderr
+    assert "Install the extra" in error and "Traceback" not in error

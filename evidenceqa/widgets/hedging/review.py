@@ -16,7 +16,17 @@ from evidenceqa.reading.hedges import Keyword, KeywordList, find_cues, load_keyw
 from evidenceqa.records import Record
 from evidenceqa.sources.files import Upload, read
 from evidenceqa.sources.sample import load_sample
-from evidenceqa.widgets.panel import Downloader, Uploader, classed, column, note, on_enter, reveal, row
+from evidenceqa.widgets.panel import (
+    Downloader,
+    Uploader,
+    classed,
+    column,
+    note,
+    on_enter,
+    plain_path,
+    reveal,
+    row,
+)
 from evidenceqa.widgets.research.frame import ResearchPanel, watch
 from evidenceqa.widgets.status import Status
 
@@ -121,7 +131,7 @@ class KeywordReview(ResearchPanel):
         self._show_list()
 
     def _learn(self) -> None:
-        if not (path := self.path.value.strip()):
+        if not (path := plain_path(self.path)):
             raise EvidenceError("Give the path of a file or folder of abstracts to learn from.")
 
         def work(progress: Progress) -> tuple[KeywordList, list[Record]]:
